@@ -1,0 +1,24 @@
+/** The caller's mistake (`invalid`, `not_found`, `too_large`), a passing conflict (`busy`) or a set-up problem. */
+export type ProblemKind = "invalid" | "not_found" | "too_large" | "busy" | "setup";
+
+/** An error that a user can act on: the message names the cause, and the hint the remedy. */
+export class Problem extends Error {
+  readonly kind: ProblemKind;
+  readonly hint: string;
+
+  constructor(kind: ProblemKind, message: string, hint: string) {
+    super(message);
+    this.kind = kind;
+    this.hint = hint;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Words any error as a Problem. One that we did not foresee is a bug. */
+export function asProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  return new Problem("setup", `Unexpected error: ${messageOf(error)}`, "Run `pytest-mcp-server check-env`.");
+}

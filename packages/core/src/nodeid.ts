@@ -1,0 +1,23 @@
+/** Splits a node id. Parameters may hold "::" and a path may hold "[", so the order of the cuts matters. */
+export function splitNodeid(nodeid: string): { file: string; scopes: string[]; params: string } {
+  const cut = nodeid.indexOf("::");
+  if (cut < 0) return { file: nodeid, scopes: [], params: "" };
+  const bracket = nodeid.indexOf("[", cut);
+  const end = bracket < 0 ? nodeid.length : bracket;
+  return { file: nodeid.slice(0, cut), scopes: nodeid.slice(cut + 2, end).split("::"), params: nodeid.slice(end) };
+}
+
+/** The test's name with its parameters, or the path of a file that failed to collect. */
+export function testName(nodeid: string): string {
+  const { file, scopes, params } = splitNodeid(nodeid);
+  return (scopes.at(-1) ?? file) + params;
+}
+
+export function isTestModule(file: string): boolean {
+  return /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/.test(file);
+}
+
+/** Whether a file belongs to the tests rather than to the code under test. */
+export function isTestSide(file: string): boolean {
+  return isTestModule(file) || /(^|\/)(conftest\.py$|tests?\/)/.test(file);
+}

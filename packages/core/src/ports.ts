@@ -1,0 +1,69 @@
+/** What core needs from the packages that read reports, ask git and start pytest. */
+import type { ExperimentKind, Failure, Run } from "./records.ts";
+import type { Store } from "./store/store.ts";
+
+export interface FileChange {
+  file: string;
+  change: "added" | "deleted" | "modified";
+  /** Unified hunks with secrets masked, from the first "@@" on. Empty for a binary file. */
+  diff: string;
+}
+
+/** The project's files as snapshots hold them. A method gives null when git or the snapshot is missing. */
+export interface Snapshots {
+  read(snapshot: string, file: string): string | null;
+  changes(from: string, to: string): FileChange[] | null;
+  /** Files that differ on disk now. Runs no Python. */
+  changedSince(snapshot: string): string[] | null;
+  /** Protects exactly these snapshots from the plugin's clean-up. */
+  keep(snapshots: string[]): void;
+}
+
+export interface Call {
+  signal?: AbortSignal;
+  progress?: (message: string) => void;
+}
+
+export interface TestRequest {
+  tests: string[];
+  keyword?: string;
+  time_budget_s: number;
+}
+
+export interface ExperimentRequest {
+  kind: ExperimentKind;
+  failure?: Failure;
+  target?: string;
+  time_budget_s: number;
+}
+
+export interface ExperimentResult extends Record<string, unknown> {
+  status: "done" | "partial";
+  /** One sentence on what it showed. */
+  finding: string;
+}
+
+export interface Runner {
+  /** Runs pytest and returns the run once it is in the store, with the stack of a test that outlasted the budget. */
+  runTests(request: TestRequest, call: Call): Promise<{ run: Run; hung?: { nodeid: string; stack: string } }>;
+  /** Runs the experiment and, when it is done, appends it to the store. */
+  runExperiment(request: ExperimentRequest, call: Call): Promise<ExperimentResult>;
+}
+
+export interface Reports {
+  /** Takes in every waiting report. Calls may overlap. */
+  catchUp(): Promise<void>;
+  /** Runs that have started and not finished. */
+  running(): { started_at: number; origin?: string }[];
+}
+
+/** One project, as the tools see it. */
+export interface Context {
+  /** Null when the server was launched outside any project. */
+  root: string | null;
+  store: Store;
+  reports: Reports;
+  snapshots: Snapshots;
+  /** Absent under --no-run. */
+  runner?: Runner;
+}

@@ -1,0 +1,215 @@
+/** The records that every package shares. Paths are relative to the project root, with forward slashes. */
+
+export type Status = "new" | "in_progress" | "resolved" | "closed";
+export type Phase = "collect" | "setup" | "call" | "teardown";
+
+export interface Frame {
+  /** Relative for a project file, otherwise as the report gave it. */
+  file: string;
+  line: number;
+  function: string | null;
+  in_project: boolean;
+  /** The statement that was running. */
+  source?: string;
+  /** Name to repr. */
+  locals?: Record<string, string>;
+}
+
+/** One exception. A test can raise several in a run: in its call, its subtests and its teardown. */
+export interface TestError {
+  phase: Phase | null;
+  /** The bare class name. */
+  error_type: string | null;
+  message: string;
+  /** The deepest line of the test's own file in the traceback. */
+  line: number | null;
+  traceback: string;
+  /** Outermost first. */
+  frames: Frame[];
+  /** Chained exceptions, nearest first, and the members of a group. */
+  causes?: { error_type: string | null; message: string; frames?: Frame[] }[];
+  comparison?: { left: string; op: string; right: string };
+  subtest?: string;
+}
+
+/** One test failing in one run. */
+export interface Occurrence extends TestError {
+  later_errors?: TestError[];
+  /** Captured text by section, such as "stdout call". */
+  output?: Record<string, string>;
+  /** Locals given to register_pytest_failure, which need not be reprs. */
+  locals?: Record<string, unknown>;
+  params?: Record<string, string>;
+  fixtures?: { name: string; scope?: string; file?: string; line?: number }[];
+  /** Where the test function is defined, which for an inherited test is not its own file. */
+  definition?: { file: string; line: number };
+  /** Modules that shadow another, or have a project package's name and came from elsewhere: name to path. */
+  odd_imports?: Record<string, string>;
+  worker?: string;
+  duration_s?: number;
+}
+
+/** `flaky` passed on a retry. `unrun` was collected, then deselected or never reached. xfail is `skipped`. */
+export type Outcome = "passed" | "failed" | "skipped" | "flaky" | "unrun";
+
+export interface TestResult {
+  nodeid: string;
+  outcome: Outcome;
+  /** Present when the test failed, and when it was flaky and the report describes the failed attempt. */
+  occurrence?: Occurrence;
+  /** What of a failing test was seen in this checkout. Its later absence is then evidence of deletion. */
+  anchor?: "file" | "name";
+  worker?: string;
+}
+
+export type Ending =
+  | "passed"
+  | "failed"
+  | "stopped_early"
+  | "collection_error"
+  | "interrupted"
+  | "no_tests"
+  | "internal_error"
+  | "usage_error"
+  | "crashed";
+
+export interface RunDetails {
+  /** The report's path or name. */
+  report: string;
+  source: "plugin" | "junit";
+  /** Written by the plugin in this checkout, so its interpreter and arguments may be used again. */
+  local: boolean;
+  /** Who started pytest: `run`, `run_tests` or `watch`. Absent for the user's own command. */
+  origin?: string;
+  hostname?: string;
+  duration_s?: number;
+  exit_status?: number;
+  /** Why it ended as it did: an internal error, a conftest's import error, a stack. */
+  reason?: string;
+  /** The test that was running when the run died or was interrupted. */
+  running?: string;
+  python?: string;
+  python_version?: string;
+  pytest_version?: string;
+  /** Relative to the project root; "." for the root. */
+  cwd?: string;
+  rootdir?: string;
+  args?: string[];
+  /** The members of `args` that select files or tests. */
+  paths?: string[];
+  packages?: Record<string, string>;
+  /** pytest's own settings, and the names of the environment variables that steer Python. */
+  settings?: Record<string, string>;
+  seed?: string;
+  /** Why the run has no snapshot. */
+  snapshot_problem?: string;
+}
+
+/** A report, parsed and mapped onto the project. */
+export interface Report {
+  /** The same for every copy of a report, however it was saved. */
+  key: string;
+  /** Host and timestamp of the stock report: its own, or the one that a plugin run also wrote. */
+  twin?: string;
+  /** Read from the journal of a run that never finished. The finished report replaces it. */
+  unfinished?: boolean;
+  /** Epoch milliseconds, with a fraction. */
+  started_at: number;
+  ending: Ending;
+  /** The git tree of the project's files at the start. */
+  snapshot?: string;
+  details: RunDetails;
+  /** One entry per test, in the order they ran. */
+  tests: TestResult[];
+  /** Files whose every test is in `tests`, so that an absent one no longer exists. */
+  whole_files: string[];
+}
+
+export interface Counts {
+  passed: number;
+  failed: number;
+  skipped: number;
+  /** Passed on a retry. These count as passed too. */
+  flaky: number;
+  unrun: number;
+}
+
+export interface Run {
+  id: number;
+  started_at: number;
+  ending: Ending;
+  snapshot: string | null;
+  counts: Counts;
+  details: RunDetails;
+}
+
+/** What grouping needs of an occurrence, small enough to load for every open failure. */
+export interface Traits {
+  /** Project frames outside the tests, innermost last. */
+  places: { file: string; line: number; function: string | null }[];
+  /** The failing statement of the test or fixture. */
+  statement?: string;
+}
+
+export interface Failure {
+  id: string;
+  nodeid: string;
+  test_name: string;
+  file_path: string;
+  status: Status;
+  /** The principle that comes next. */
+  step: number;
+  flaky: boolean;
+  first_seen: number;
+  last_seen: number;
+  occurrence_count: number;
+  /** Of the latest occurrence. The message is its first 1,000 characters. */
+  phase: Phase | null;
+  error_type: string | null;
+  message: string;
+  line: number | null;
+  traits: Traits;
+  /** The run of the latest occurrence; null when that was registered by hand. */
+  last_run: number | null;
+  /** The last run that it passed in before that occurrence. */
+  green_run: number | null;
+  /** The first run that it failed in after `green_run`. */
+  broke_run: number | null;
+  /** The first run that it passed in after the latest occurrence. */
+  resolved_run: number | null;
+  /** A run in which it was skipped, with no pass or failure since. */
+  skipped_run: number | null;
+  /** When it was resolved or closed. */
+  ended_at: number | null;
+  closed_reason: string | null;
+}
+
+export interface Note {
+  principle: number;
+  text: string;
+  at: number;
+  group_id: string | null;
+}
+
+export type ExperimentKind = "reproduce" | "find_polluter" | "find_breaking_edit" | "locate" | "inspect" | "verify_fix";
+
+export interface Experiment {
+  kind: ExperimentKind;
+  at: number;
+  snapshot: string | null;
+  /** One sentence on what it showed. */
+  finding: string;
+  /** What run_experiment returned. */
+  result: Record<string, unknown>;
+}
+
+/** What an experiment found to be behind a failure. It lapses when the test next passes or its error changes. */
+export interface Cause {
+  basis: "breaking_edit" | "coverage";
+  /** Equal for failures that share the cause. */
+  key: string;
+  file: string;
+  line: number;
+  function?: string;
+  diff?: string;
+}

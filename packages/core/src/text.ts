@@ -1,0 +1,56 @@
+/** Cutting and quoting, so that text from tests stays short and stays text. */
+
+/** Keeps the start, and says how much was cut. The result is never longer than `limit`. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  if (limit < 200) return `${whole(text.slice(0, Math.max(0, limit - 1)))}…`;
+  const kept = whole(text.slice(0, limit - 32));
+  return `${kept}… [${text.length - kept.length} characters cut]`;
+}
+
+/** Keeps both ends: a traceback or a log says most in its last lines. */
+export function clipMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  if (limit < 200) return clip(text, limit);
+  const head = whole(text.slice(0, Math.floor((limit - 36) / 3)));
+  const tail = whole(text.slice(text.length - (limit - 36 - head.length)));
+  return `${head}\n… [${text.length - head.length - tail.length} characters cut] …\n${tail}`;
+}
+
+/** Drops half a surrogate pair that a cut left at either end. */
+function whole(text: string): string {
+  const last = text.charCodeAt(text.length - 1);
+  const start = (text.charCodeAt(0) & 0xfc00) === 0xdc00 ? 1 : 0;
+  return text.slice(start, (last & 0xfc00) === 0xd800 ? -1 : undefined);
+}
+
+export function firstLine(text: string): string {
+  const trimmed = text.trimStart();
+  const end = trimmed.indexOf("\n");
+  return (end < 0 ? trimmed : trimmed.slice(0, end)).trimEnd();
+}
+
+/** A Markdown code fence that no run of backticks in the text can close. */
+export function fence(text: string, language = ""): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const bar = "`".repeat(longest + 1);
+  return `${bar}${language}\n${text.trimEnd()}\n${bar}`;
+}
+
+/** Shows control characters as escapes, so that a test's text cannot steer a terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+
+/** A command line for a POSIX shell. */
+export function shellCommand(words: string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}
