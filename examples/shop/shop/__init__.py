@@ -1,0 +1,1 @@
+"""A small checkout library. Amounts are whole cents."""
