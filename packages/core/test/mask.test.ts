@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { maskRecord, maskText, maskValue } from "../src/mask.ts";
+
+const table: {
+  text: { case: string; text: string[]; secret: string[] }[];
+  kept: string[];
+  values: [string, string, string][];
+} = JSON.parse(readFileSync(new URL("fixtures/secrets.json", import.meta.url), "utf8"));
+
+test.each(table.text)("hides $case", ({ text, secret }) => {
+  const masked = text.join("").replaceAll("{S}", "***");
+  expect(maskText(text.join("").replaceAll("{S}", secret.join("")))).toBe(masked);
+  expect(maskText(masked)).toBe(masked);
+});
+
+test.each(table.kept)("leaves %s", (text) => {
+  expect(maskText(text)).toBe(text);
+});
+
+test.each(table.values)("the variable %s = %s becomes %s", (name, repr, masked) => {
+  expect(maskValue(name, repr)).toBe(masked);
+  expect(maskValue(name, masked)).toBe(masked);
+});
+
+test("a secret among the locals is hidden in the rest of its record", () => {
+  const record = (secret: string) => ({
+    message: `assert '${secret}' == 'other'`,
+    frames: [{ file: "token=a1b2c3d4.py", line: 3, locals: { password: `'${secret}'`, count: "2" } }],
+    locals: { db: { passwd: secret, port: 5432 } },
+  });
+  expect(maskRecord(record("opensesame"))).toEqual(record("***"));
+});
+
+test("masking twice changes nothing", () => {
+  const lines = [...table.kept, ...table.text.map((row) => row.text.join("").replaceAll("{S}", row.secret.join("")))];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...lines), { maxLength: 6 }), fc.constantFrom("\n", ", "), (parts, gap) => {
+      const once = maskText(parts.join(gap));
+      expect(maskText(once)).toBe(once);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
