@@ -1,0 +1,22 @@
+/** `npm run check`: lint, types, import direction and the generated tool reference. All run, even after one fails. */
+import { installNodePackages, installPythonPackages, python, run, runPackage, runScript } from "./bootstrap.mjs";
+
+installNodePackages();
+installPythonPackages();
+
+const checks = {
+  biome: () => runPackage("@biomejs/biome", "biome", ["ci", "--error-on-warnings"]),
+  "ruff check": () => run(python, ["-m", "ruff", "check"]),
+  "ruff format": () => run(python, ["-m", "ruff", "format", "--check"]),
+  tsc: () => runPackage("typescript", "tsc", []),
+  "tsc (web)": () => runPackage("typescript", "tsc", ["-p", "packages/web"]),
+  mypy: () => run(python, ["-m", "mypy"]),
+  "import direction": () => runScript("scripts/check-imports.ts"),
+  "tool reference": () => runScript("scripts/tool-reference.ts", ["--check"]),
+};
+const failed = Object.keys(checks).filter((name) => {
+  console.log(`== ${name}`);
+  return !checks[name]();
+});
+console.log(failed.length ? `Failed checks: ${failed.join(", ")}` : "All checks passed.");
+process.exitCode = failed.length ? 1 : 0;

@@ -1,0 +1,47 @@
+/** `npm test`: installs what is missing, builds, and runs the TypeScript and the Python tests. */
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { build, installNodePackages, installPythonPackages, python, run, runPackage } from "./bootstrap.mjs";
+
+installNodePackages();
+installPythonPackages();
+build();
+
+// Without bytecode every pytest that the tests start is slower, and stale-bytecode tests prove nothing.
+delete process.env.PYTHONDONTWRITEBYTECODE;
+const folder = mkdtempSync(join(tmpdir(), "pytest-mcp-results-"));
+const suites = [vitest(join(folder, "vitest.json")), pytest(join(folder, "pytest.xml"))];
+rmSync(folder, { recursive: true });
+
+const total = (count) => suites.reduce((sum, suite) => sum + suite[count], 0);
+// A runner can fail with no failing test: a file that does not load, an unhandled error, a crash.
+const failed = suites.reduce((sum, suite) => sum + Math.max(suite.failed, suite.ok ? 0 : 1), 0);
+console.log();
+for (const { browserSkips } of suites) {
+  if (browserSkips) console.log(`Skipped ${browserSkips} browser tests: found no Chromium. Install it to run them.`);
+}
+console.log(`${total("passed")} passed, ${failed} failed${total("skipped") ? `, ${total("skipped")} skipped` : ""}`);
+process.exitCode = failed ? 1 : 0;
+
+function vitest(file) {
+  const ok = runPackage("vitest", "vitest", ["run", "--reporter=default", "--reporter=json", `--outputFile=${file}`]);
+  const files = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).testResults : [];
+  const tests = files.flatMap(({ name, assertionResults }) => assertionResults.map(({ status }) => ({ name, status })));
+  const skipped = tests.filter(({ status }) => status !== "passed" && status !== "failed");
+  return {
+    ok,
+    passed: tests.filter(({ status }) => status === "passed").length,
+    failed: tests.filter(({ status }) => status === "failed").length,
+    skipped: skipped.length,
+    browserSkips: ok ? skipped.filter(({ name }) => /(browser|dashboard)[^/\\]*$/.test(name)).length : 0,
+  };
+}
+
+function pytest(file) {
+  const ok = run(python, ["-m", "pytest", "-q", "-n", "auto", "python-plugin/tests", `--junitxml=${file}`]);
+  const suite = existsSync(file) ? readFileSync(file, "utf8").match(/<testsuite [^>]*>/)?.[0] : undefined;
+  const count = (name) => Number(suite?.match(new RegExp(` ${name}="(\\d+)"`))?.[1] ?? 0);
+  const failed = count("failures") + count("errors");
+  return { ok, passed: count("tests") - failed - count("skipped"), failed, skipped: count("skipped") };
+}
