@@ -1,0 +1,81 @@
+"""Keeps stale bytecode from running.
+
+Python trusts a .pyc when its source has the same size and the same second of modification, which two quick saves
+often have. A file's ctime cannot be set back, so bytecode clearly newer than that was compiled from this text.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import struct
+from importlib.machinery import SourceFileLoader
+from importlib.util import MAGIC_NUMBER, cache_from_source
+from types import CodeType
+from typing import Any
+
+from _pytest.assertion import rewrite
+
+from pytest_mcp_probe.project import Project
+
+# Covers a save that lands between Python reading the source and writing the bytecode.
+_MARGIN_S = 0.25
+
+
+def distrust_stale(project: Project, original: Project | None) -> None:
+    """Checks each project file as it is imported. A scratch copy borrows the original's bytecode where it can."""
+    get_code = SourceFileLoader.get_code
+    read_rewritten = rewrite._read_pyc
+
+    def checked_get_code(self: SourceFileLoader, fullname: str) -> CodeType | None:
+        name = project.relative(self.path)
+        if name is not None and not _keep_if_fresh(self.path, cache_from_source(self.path)):
+            if original is not None:
+                _borrow(os.path.join(original.root, name), self.path)
+            elif os.path.exists(cache_from_source(self.path)):
+                return self.source_to_code(self.get_data(self.path), self.path)
+        return get_code(self, fullname)
+
+    def checked_read_rewritten(source: Any, pyc: Any, *rest: Any) -> CodeType | None:
+        if project.relative(str(source)) is not None and not _keep_if_fresh(str(source), str(pyc)):
+            return None
+        return read_rewritten(source, pyc, *rest)
+
+    SourceFileLoader.get_code = checked_get_code  # type: ignore[method-assign, assignment]
+    rewrite._read_pyc = checked_read_rewritten  # type: ignore[assignment]
+
+
+def _is_fresh(source: str, pyc: str) -> bool:
+    status = os.stat(source)
+    return os.stat(pyc).st_mtime >= max(status.st_ctime, status.st_mtime) + _MARGIN_S
+
+
+def _keep_if_fresh(source: str, pyc: str) -> bool:
+    with contextlib.suppress(OSError):
+        if _is_fresh(source, pyc):
+            return True
+        os.unlink(pyc)
+    return False
+
+
+def _header(source: str) -> bytes:
+    status = os.stat(source)
+    return MAGIC_NUMBER + struct.pack("<III", 0, int(status.st_mtime) & 0xFFFFFFFF, status.st_size & 0xFFFFFFFF)
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _borrow(original: str, copy: str) -> None:
+    """Compiling a large project afresh would cost more than the experiment. Python mends the file names on import."""
+    with contextlib.suppress(OSError):
+        compiled = _read(cache_from_source(original))
+        current = compiled.startswith(_header(original)) and _read(original) == _read(copy)
+        if current and _is_fresh(original, cache_from_source(original)):
+            target = cache_from_source(copy)
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            with open(f"{target}.part", "wb") as file:
+                file.write(_header(copy) + compiled[16:])
+            os.replace(f"{target}.part", target)

@@ -1,0 +1,89 @@
+"""Imports pytest, waits for one job, then acts as `python -m pytest`.
+
+Standard input brings two lines of JSON: the project and the modules to preload, then the job. A run on the user's
+terminal needs its standard input, so there both come in PYTEST_MCP_JOB.
+"""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import runpy
+import sys
+from importlib import import_module
+from typing import Any
+
+from pytest_mcp_probe.project import Project
+
+__all__ = ["main"]
+
+
+def main() -> None:
+    attached = os.environ.pop("PYTEST_MCP_JOB", None)
+    setup = json.loads(attached) if attached else _receive()
+    project = Project(setup["root"])
+    # Imports only add objects that stay, so collecting meanwhile is wasted work.
+    gc.disable()
+    from pytest_mcp_probe.bytecode import distrust_stale
+
+    import_module("pytest")
+    _preload(setup.get("preload", []), project)
+    gc.freeze()
+    gc.enable()
+
+    job = setup if attached else _receive()
+    os.chdir(job["cwd"])
+    os.environ.update(job.get("env", {}))
+    if "PWD" in os.environ:
+        os.environ["PWD"] = job["cwd"]
+    # Finders remember folder listings, and files may have come or gone during the wait.
+    sys.path_importer_cache.clear()
+    if job.get("copy"):
+        from pytest_mcp_probe.redirect import Redirect
+
+        copy = Project(job["copy"])
+        Redirect(project, copy).install()
+        distrust_stale(copy, project)
+    else:
+        distrust_stale(project, None)
+    if not getattr(sys.flags, "safe_path", False):
+        sys.path.insert(0, os.getcwd())
+    _add_plugins(job)
+    sys.argv[1:] = job["args"]
+    runpy.run_module("pytest", run_name="__main__", alter_sys=True)
+
+
+def _receive() -> Any:
+    line = sys.stdin.buffer.readline()
+    return json.loads(line) if line else sys.exit(0)
+
+
+def _preload(names: list[str], project: Project) -> None:
+    """A module that fails, or that wants project code, is left for the run itself to import."""
+    if not names:
+        return
+    from _pytest.assertion.rewrite import AssertionRewritingHook
+
+    from pytest_mcp_probe.preload import import_third_party
+
+    import_third_party(names, project)
+    early = set(sys.modules)
+    warn = AssertionRewritingHook._warn_already_imported
+
+    def warn_unless_preloaded(self: AssertionRewritingHook, name: str) -> None:
+        if name not in early:
+            warn(self, name)
+
+    AssertionRewritingHook._warn_already_imported = warn_unless_preloaded  # type: ignore[method-assign]
+
+
+def _add_plugins(job: dict[str, Any]) -> None:
+    """The environment reaches xdist's workers and leaves the run's arguments as the user gave them."""
+    plugins = job.get("plugins", [])
+    if job.get("record", True):
+        plugins.append("pytest_mcp_bridge")
+    else:
+        os.environ["PYTEST_MCP_DISABLE"] = "1"
+    os.environ["PYTEST_MCP_PLUGINS"] = ",".join(plugins)
+    os.environ["PYTEST_PLUGINS"] = ",".join(filter(None, ["pytest_mcp_probe.loader", os.environ.get("PYTEST_PLUGINS")]))

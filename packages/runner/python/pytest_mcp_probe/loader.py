@@ -1,0 +1,24 @@
+"""Loads the plugins that a job names, in pytest and in each of xdist's workers. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import os
+
+import pytest
+
+
+def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
+    loaded = [getattr(plugin, "__name__", "") for plugin in pluginmanager.get_plugins()]
+    for name in filter(None, os.environ.get("PYTEST_MCP_PLUGINS", "").split(",")):
+        # An installed recorder has been loaded already, under the name of its entry point.
+        if not any(f"{other}.".startswith(f"{name}.") for other in loaded):
+            pluginmanager.import_plugin(name)
+
+
+def pytest_collectstart() -> None:
+    """A pytest that a test starts could not import us. xdist's controller collects nothing, so it keeps these."""
+    if os.environ.pop("PYTEST_MCP_PLUGINS", None) is None:
+        return
+    others = [name for name in os.environ.pop("PYTEST_PLUGINS", "").split(",") if name not in ("", __name__)]
+    if others:
+        os.environ["PYTEST_PLUGINS"] = ",".join(others)

@@ -1,0 +1,41 @@
+"""Imports third-party modules ahead of a run, and never the project's own, which may yet be edited."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+from pytest_mcp_probe.project import Project
+
+
+class _ProjectWanted(BaseException):
+    """Not an ImportError, which a library would catch and then remember the module as missing."""
+
+
+class _Barrier:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            if spec is None:
+                continue
+            places = [spec.origin] if spec.has_location else list(spec.submodule_search_locations or [])
+            if any(self._project.relative(place) is not None for place in places):
+                raise _ProjectWanted
+            return spec
+        return None
+
+
+def import_third_party(names: list[str], project: Project) -> None:
+    barrier = _Barrier(project)
+    sys.meta_path.insert(0, barrier)
+    for name in names:
+        with contextlib.suppress(Exception, SystemExit, _ProjectWanted):
+            import_module(name)
+    sys.meta_path.remove(barrier)

@@ -1,0 +1,41 @@
+"""Tells the project's own files from the environments that may live inside its folder."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+_INSTALLED = {"site-packages", "dist-packages"}
+_OURS = os.path.dirname(os.path.realpath(__file__))
+
+
+class Project:
+    def __init__(self, root: str) -> None:
+        self.root = os.path.realpath(root)
+        self._prefix = os.path.join(self.root, "")
+        others = {sys.prefix, sys.base_prefix, _OURS, os.path.join(os.path.dirname(_OURS), "pytest_mcp_bridge")}
+        folders = (os.path.join(os.path.realpath(folder), "") for folder in others)
+        self._foreign = tuple(f for f in folders if f.startswith(self._prefix) and f != self._prefix)
+        self._known: dict[str, str | None] = {}
+
+    def relative(self, path: object) -> str | None:
+        """The path from the root with forward slashes, or None for anything that is not the project's."""
+        if not isinstance(path, str) or path.startswith("<"):
+            return None
+        if path not in self._known:
+            self._known[path] = self._resolve(path)
+        return self._known[path]
+
+    def file_of(self, module: object) -> str | None:
+        # Lazy modules import things, or raise, when an attribute is read in the usual way.
+        try:
+            return self.relative(object.__getattribute__(module, "__dict__").get("__file__"))
+        except AttributeError:
+            return None
+
+    def _resolve(self, path: str) -> str | None:
+        real = os.path.join(os.path.realpath(path), "")
+        if not real.startswith(self._prefix) or real.startswith(self._foreign):
+            return None
+        parts = real[len(self._prefix) : -1].split(os.sep)
+        return "/".join(parts) if _INSTALLED.isdisjoint(parts) else None

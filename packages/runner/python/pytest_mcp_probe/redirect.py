@@ -1,0 +1,79 @@
+"""Makes imports come from a scratch copy, however the project is installed, and checks that they did."""
+
+from __future__ import annotations
+
+import os
+import sys
+import sysconfig
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
+from types import ModuleType
+
+from pytest_mcp_probe.project import Project
+
+
+class Redirect:
+    """A meta path finder that asks the others, and moves any answer inside the project to the copy."""
+
+    def __init__(self, original: Project, copy: Project) -> None:
+        self._original = original
+        self._copy = copy
+
+    def install(self) -> None:
+        moved = [self._moved(entry) for entry in sys.path]
+        # Subprocesses have no such finder, but PYTHONPATH comes before an editable install.
+        inherited = [new for old, new in zip(sys.path, moved) if new != old]
+        for name, module in list(sys.modules.items()):
+            if name.startswith("__editable__"):
+                packages = getattr(module, "MAPPING", {}).values()
+                inherited += [os.path.dirname(self._moved(path)) for path in packages if self._original.relative(path)]
+        if inherited:
+            given = [self._moved(entry) for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
+            os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(given + inherited))
+        sys.path[:] = moved
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
+        answers = (finder.find_spec(name, path, target) for finder in later if hasattr(finder, "find_spec"))
+        spec = next((answer for answer in answers if answer is not None), None)
+        if spec is None:
+            return None
+        folders = spec.submodule_search_locations
+        moved = None if folders is None else [self._moved(folder) for folder in folders]
+        if spec.has_location and spec.origin and self._is_left_behind(spec.origin):
+            origin = self._moved(spec.origin)
+            if not os.path.exists(origin):
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+            return spec_from_file_location(name, origin)
+        if moved != (None if folders is None else list(folders)):
+            spec.submodule_search_locations = moved
+        return spec
+
+    def escaped(self) -> list[str]:
+        """The files of project modules that were imported from somewhere other than the copy."""
+        found = []
+        library = os.path.join(sysconfig.get_path("stdlib"), "")
+        for name, module in list(sys.modules.items()):
+            file = object.__getattribute__(module, "__dict__").get("__file__") if type(module) is ModuleType else None
+            if not isinstance(file, str) or self._copy.relative(file) is not None:
+                continue
+            installed = "." not in name and ("site-packages" in file or not file.startswith(library))
+            if self._is_left_behind(file) or (installed and self._has_package(name)):
+                found.append(file)
+        return found
+
+    def _has_package(self, name: str) -> bool:
+        places = ((name, "__init__.py"), ("src", name, "__init__.py"), ("src", f"{name}.py"))
+        return any(os.path.isfile(os.path.join(self._copy.root, *parts)) for parts in places)
+
+    def _is_left_behind(self, path: str) -> bool:
+        """Large and ignored files are linked into the copy, so both paths are the same file."""
+        return self._original.relative(path) is not None and os.path.realpath(self._moved(path)) != os.path.realpath(
+            path
+        )
+
+    def _moved(self, path: str) -> str:
+        name = self._original.relative(path)
+        return path if name is None else os.path.normpath(os.path.join(self._copy.root, name))

@@ -1,0 +1,117 @@
+/** Reads the snapshots that the plugin takes. */
+import { execFile } from "node:child_process";
+import { copyFileSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf } from "@pytest-mcp/core/errors";
+import { maskText } from "@pytest-mcp/core/mask";
+import type { FileChange, Snapshots } from "@pytest-mcp/core/ports";
+import { fields, type Git, snapshotGit, snapshotRepository } from "./git.ts";
+import { type Interpreter, moduleArgs } from "./launch.ts";
+import type { Env } from "./python.ts";
+
+const TREE = /^[0-9a-f]{40}$/;
+/** The plugin leaves larger files out. */
+export const LARGEST_FILE = 2_000_000;
+
+export function createSnapshots(root: string, env: Env): Snapshots {
+  const git = snapshotGit(root, env);
+  const repository = snapshotRepository(root);
+  // A snapshot's name comes from a report, so it is checked before it becomes an argument or a path.
+  const usable = (...trees: string[]) => trees.every((tree) => TREE.test(tree)) && existsSync(repository);
+  const compared = new Map<string, FileChange[] | null>();
+
+  return {
+    read: (snapshot, file) => (usable(snapshot) ? (readFile(git, snapshot, file)?.toString() ?? null) : null),
+
+    changes(from, to) {
+      const key = `${from} ${to}`;
+      if (compared.size > 20) compared.clear();
+      if (!compared.get(key)) compared.set(key, usable(from, to) ? changesBetween(git, from, to) : null);
+      return compared.get(key) ?? null;
+    },
+
+    changedSince: (snapshot) => (usable(snapshot) ? changedOnDisk(git, root, snapshot) : null),
+
+    keep(snapshots) {
+      if (!usable()) return;
+      const folder = join(repository, "refs", "keep");
+      const wanted = new Set(snapshots.filter((tree) => TREE.test(tree)));
+      mkdirSync(folder, { recursive: true });
+      for (const name of readdirSync(folder)) if (!wanted.delete(name)) rmSync(join(folder, name), { force: true });
+      if (wanted.size === 0) return;
+      // A ref to a missing object would make git refuse to clean up at all.
+      const present = git(["cat-file", "--batch-check=%(objectname)"], { input: [...wanted].join("\n") });
+      for (const tree of present?.toString().split("\n") ?? []) {
+        if (wanted.has(tree)) writeFileSync(join(folder, tree), `${tree}\n`);
+      }
+    },
+  };
+}
+
+/** Snapshots the files as they are now, by the plugin's own code, so that equal files give an equal name. */
+export function takeSnapshot(interpreter: Interpreter): Promise<{ snapshot?: string; snapshot_problem?: string }> {
+  const { python, root, env, pythonPath } = interpreter;
+  const args = [...moduleArgs(pythonPath, "runpy", "run_module('pytest_mcp_bridge.snapshot', run_name='__main__')"), root];
+  return new Promise((done) => {
+    execFile(python, args, { cwd: root, env, windowsHide: true }, (error, stdout) => {
+      try {
+        done(JSON.parse(stdout.trim().split("\n").at(-1) ?? ""));
+      } catch (unreadable) {
+        done({ snapshot_problem: messageOf(error ?? unreadable) });
+      }
+    });
+  });
+}
+
+export function readFile(git: Git, snapshot: string, file: string): Buffer | null {
+  return git(["cat-file", "blob", `${snapshot}:${file}`]);
+}
+
+export interface FilePatch extends FileChange {
+  /** Whether either side is a symbolic link. */
+  link: boolean;
+}
+
+/** Every changed file with its unmasked hunks. */
+export function patchesBetween(git: Git, from: string, to: string, context: number): FilePatch[] | null {
+  const options = ["-r", "--no-renames", "--ignore-submodules", from, to];
+  const listing = git(["diff-tree", "-z", "--raw", ...options]);
+  const patch = git(["diff-tree", "-p", "--histogram", `-U${context}`, ...options]);
+  if (!listing || !patch) return null;
+  const sections = `\n${patch}`.split("\ndiff --git ").slice(1);
+  const entries = fields(listing);
+  const patches: FilePatch[] = [];
+  for (let at = 0; at < entries.length; at += 2) {
+    const [summary = "", file = ""] = [entries[at], entries[at + 1]];
+    const status = summary.at(-1);
+    // A file that became a link, or the reverse, is printed as a deletion and an addition.
+    const hunks = sections.splice(0, status === "T" ? 2 : 1).map((text) => {
+      const start = text.indexOf("\n@@");
+      return start < 0 ? "" : text.slice(start + 1).replace(/\n$/, "");
+    });
+    const change = status === "A" ? "added" : status === "D" ? "deleted" : "modified";
+    patches.push({ file, change, diff: hunks.join("\n"), link: /^:(\d+ )?120000/.test(summary) });
+  }
+  return patches;
+}
+
+function changesBetween(git: Git, from: string, to: string): FileChange[] | null {
+  return patchesBetween(git, from, to, 2)?.map(({ file, change, diff }) => ({ file, change, diff: maskText(diff) })) ?? null;
+}
+
+function changedOnDisk(git: Git, root: string, snapshot: string): string[] | null {
+  const folder = mkdtempSync(join(tmpdir(), "pytest-mcp-index-"));
+  const checkout = { folder: root, index: join(folder, "index") };
+  try {
+    // The plugin's index knows each file's size and time, which saves reading them all.
+    const known = join(snapshotRepository(root), "index");
+    if (existsSync(known)) copyFileSync(known, checkout.index);
+    if (!git(["read-tree", "--reset", snapshot], { checkout })) return null;
+    const listing = git(["ls-files", "-z", "--modified", "--others", "--exclude-standard"], { checkout });
+    const small = (file: string) => (lstatSync(join(root, file), { throwIfNoEntry: false })?.size ?? 0) <= LARGEST_FILE;
+    return listing && [...new Set(fields(listing))].filter((file) => !file.endsWith("/") && small(file)).sort();
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
