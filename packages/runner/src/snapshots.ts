@@ -1,6 +1,15 @@
 /** Reads the snapshots that the plugin takes. */
 import { execFile } from "node:child_process";
-import { copyFileSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "@pytest-mcp/core/errors";
@@ -52,7 +61,10 @@ export function createSnapshots(root: string, env: Env): Snapshots {
 /** Snapshots the files as they are now, by the plugin's own code, so that equal files give an equal name. */
 export function takeSnapshot(interpreter: Interpreter): Promise<{ snapshot?: string; snapshot_problem?: string }> {
   const { python, root, env, pythonPath } = interpreter;
-  const args = [...moduleArgs(pythonPath, "runpy", "run_module('pytest_mcp_bridge.snapshot', run_name='__main__')"), root];
+  const args = [
+    ...moduleArgs(pythonPath, "runpy", "run_module('pytest_mcp_bridge.snapshot', run_name='__main__')"),
+    root,
+  ];
   return new Promise((done) => {
     execFile(python, args, { cwd: root, env, windowsHide: true }, (error, stdout) => {
       try {
@@ -97,7 +109,9 @@ export function patchesBetween(git: Git, from: string, to: string, context: numb
 }
 
 function changesBetween(git: Git, from: string, to: string): FileChange[] | null {
-  return patchesBetween(git, from, to, 2)?.map(({ file, change, diff }) => ({ file, change, diff: maskText(diff) })) ?? null;
+  return (
+    patchesBetween(git, from, to, 2)?.map(({ file, change, diff }) => ({ file, change, diff: maskText(diff) })) ?? null
+  );
 }
 
 function changedOnDisk(git: Git, root: string, snapshot: string): string[] | null {
