@@ -1,0 +1,150 @@
+"""Describes one failed report as an occurrence: type, message, frames, causes and output."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from traceback import format_exception
+from typing import Any
+
+from .frames import frames_of, is_project_file
+from .project import Project
+from .surroundings import surroundings
+from .values import safe_record, show
+
+PHASES = ("collect", "setup", "call", "teardown")
+MOST_CAUSES = 10
+MOST_SECTIONS = 9
+
+
+def describe(project: Project, report: Any, node: Any, excinfo: Any, comparison: Any) -> dict[str, Any]:
+    traceback = text_of(report)
+    crash = getattr(getattr(report.longrepr, "reprcrash", None), "message", None)
+    found: dict[str, Any] = {"error_type": None, "message": crash or traceback, "frames": []}
+    if excinfo is not None:
+        with suppress(Exception):
+            found.update(of_raised(project, report, excinfo))
+    if comparison and found["error_type"] == "AssertionError" and f" {comparison['op']} " in found["message"]:
+        found["comparison"] = comparison
+    file = report.mcp_nodeid.partition("::")[0]
+    found.setdefault("line", deepest_line(found["frames"], file))
+    found.update(surroundings(project, node), phase=report.when if report.when in PHASES else None)
+    if context := getattr(report, "context", None):
+        values = [
+            f"{name}={value if report_keeps_reprs(context) else show(value)}" for name, value in context.kwargs.items()
+        ]
+        found["subtest"] = ", ".join([str(context.msg)] * (context.msg is not None) + values)
+    if output := {title.removeprefix("Captured "): text for title, text in report.sections[-MOST_SECTIONS:] if text}:
+        found["output"] = output
+    return safe_record({**found, "duration_s": round(getattr(report, "duration", 0), 3), "traceback": traceback})
+
+
+def deepest_line(frames: list[dict[str, Any]], file: str) -> int | None:
+    return next((frame["line"] for frame in reversed(frames) if frame["file"] == file), None)
+
+
+def report_keeps_reprs(context: Any) -> bool:
+    """Later releases of pytest 9 turn a subtest's values into reprs at once."""
+    return hasattr(context, "__post_init__")
+
+
+def text_of(report: Any) -> str:
+    try:
+        return str(report.longreprtext)
+    except Exception:
+        return ""
+
+
+def of_raised(project: Project, report: Any, excinfo: Any) -> dict[str, Any]:
+    error = unwrapped(excinfo.value)
+    kind = type(error)
+    if kind.__name__ == "MultipleDoctestFailures":
+        error = error.failures[0]  # type: ignore[attr-defined]
+        kind = type(error)
+    if kind.__module__ == "doctest" and hasattr(error, "example"):
+        return of_doctest(project, error)
+    if kind.__name__ == "FixtureLookupError":
+        with suppress(Exception):
+            return of_missing_fixture(project, report.longrepr)
+    return of_exception(project, error, excinfo)
+
+
+def unwrapped(error: BaseException) -> BaseException:
+    """The user's error inside the one that pytest raises for it."""
+    while type(error).__name__ in ("CollectError", "ConftestImportFailure") and (error.__cause__ or error.__context__):
+        error = error.__cause__ or error.__context__ or error
+    return error
+
+
+def message_of(error: BaseException) -> str:
+    try:
+        return "\n".join([str(error), *map(str, getattr(error, "__notes__", ()))])
+    except Exception:
+        return show(error)
+
+
+def of_exception(project: Project, error: BaseException, excinfo: Any) -> dict[str, Any]:
+    def one(error: BaseException, with_locals: bool) -> dict[str, Any]:
+        frames = frames_of(project, error, excinfo, with_locals)
+        return {"error_type": type(error).__name__, "message": message_of(error), "frames": frames}
+
+    related = [error]
+    for current in related:
+        members = getattr(current, "exceptions", ()) if "ExceptionGroup" in str(type(current).__mro__) else ()
+        for cause in (*members, current.__cause__ or (None if current.__suppress_context__ else current.__context__)):
+            if cause is not None and len(related) <= MOST_CAUSES and not any(cause is known for known in related):
+                related.append(cause)
+    causes = [one(cause, with_locals=index < 2) for index, cause in enumerate(related[1:])]
+    return {**one(error, with_locals=True), **({"causes": causes} if causes else {})}
+
+
+def frame_at(project: Project, path: object, line: int, source: str) -> dict[str, Any]:
+    file = project.relative(path)
+    return {
+        "file": file,
+        "line": line,
+        "function": None,
+        "in_project": is_project_file(project, file),
+        "source": source,
+    }
+
+
+def of_doctest(project: Project, failure: Any) -> dict[str, Any]:
+    test, example = failure.test, failure.example
+    place = []
+    if test.lineno is not None:
+        place.append(frame_at(project, test.filename, test.lineno + example.lineno + 1, example.source.strip()))
+    if hasattr(failure, "exc_info"):
+        found = of_exception(project, failure.exc_info[1], None)
+        frames = place + [frame for frame in found["frames"] if frame["in_project"]]
+        return {**found, "frames": frames, "line": place[0]["line"] if place else None}
+    want, got = example.want.rstrip("\n"), failure.got.rstrip("\n")
+    return {
+        "error_type": "DocTestFailure",
+        "message": f"{example.source.strip()}\nExpected:\n    {want}\nGot:\n    {got}",
+        "frames": place,
+        "comparison": {"left": got, "op": "==", "right": want},
+    }
+
+
+def of_missing_fixture(project: Project, longrepr: Any) -> dict[str, Any]:
+    place = frame_at(project, longrepr.filename, longrepr.firstlineno + 1, longrepr.tblines[-1].strip())
+    return {"error_type": "FixtureLookupError", "message": longrepr.errorstring, "frames": [place]}
+
+
+def before_session(project: Project, error: BaseException | None) -> tuple[dict[str, Any], Any]:
+    """How a run ended that never got a session, and the node id and occurrence of a conftest that is to blame."""
+    kind = type(error).__name__
+    if error is None or kind == "UsageError":
+        return {"ending": "usage_error", "exit_status": 4, "reason": error and str(error)}, None
+    cause = unwrapped(error)
+    reason = f"{type(cause).__name__}: {message_of(cause)}"
+    if kind != "ConftestImportFailure":
+        stack = "".join(format_exception(type(error), error, error.__traceback__, limit=-5))
+        return {"ending": "interrupted" if kind == "KeyboardInterrupt" else "internal_error", "reason": stack}, None
+    file = project.relative(error.path)  # type: ignore[attr-defined]
+    found = of_exception(project, cause, None)
+    found["line"] = deepest_line(found["frames"], file)
+    places = [f"{frame['file']}:{frame['line']}\n    {frame.get('source', '')}\n" for frame in found["frames"]]
+    occurrence = safe_record({**found, "phase": "collect", "traceback": f"{''.join(places)}E   {reason}"})
+    facts = {"ending": "collection_error", "exit_status": 4, "reason": f"{file} failed to import. {reason}"}
+    return facts, (file, occurrence)

@@ -1,0 +1,52 @@
+"""The project's root, paths relative to it, and its private folder."""
+
+from __future__ import annotations
+
+import os
+from os.path import normpath, sep
+from pathlib import Path
+
+SETTINGS = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
+
+
+def find_root(cwd: str, selectors: list[str]) -> str:
+    """The root above the working directory, unless every selected test lies in another project."""
+    root = marked_root(Path(cwd).resolve()) or Path(cwd).resolve()
+    paths = [Path(os.path.abspath(os.path.join(cwd, selector.partition("::")[0]))) for selector in selectors]
+    paths = [path for path in paths if os.path.exists(path)]
+    if paths and not any(path.is_relative_to(root) or path.resolve().is_relative_to(root) for path in paths):
+        root = marked_root(paths[0].resolve()) or root
+    return str(root)
+
+
+def marked_root(start: Path) -> Path | None:
+    for markers in ((".git",), SETTINGS):
+        for folder in (start, *start.parents):
+            if any(os.path.exists(folder / marker) for marker in markers):
+                return folder
+    return None
+
+
+class Project:
+    def __init__(self, root: str) -> None:
+        self.root = os.path.realpath(root)
+        self.prefix = self.root.rstrip(sep) + sep
+
+    def relative(self, path: object) -> str:
+        """Relative with forward slashes inside the project, and absolute outside it."""
+        text = normpath(str(path))
+        if not (text + sep).startswith(self.prefix):
+            real = os.path.realpath(text)
+            if not (real + sep).startswith(self.prefix):
+                return text.replace(sep, "/")
+            text = real
+        return text[len(self.prefix) :].replace(sep, "/") or "."
+
+    def folder(self, name: str) -> Path:
+        """A folder in .pytest-mcp/, made if it is missing."""
+        private = Path(self.root, ".pytest-mcp")
+        if not (private / ".gitignore").exists():
+            private.mkdir(mode=0o700, exist_ok=True)
+            (private / ".gitignore").write_bytes(b"*\n")
+        (private / name).mkdir(exist_ok=True)
+        return private / name
