@@ -21,3 +21,13 @@ export function isTestModule(file: string): boolean {
 export function isTestSide(file: string): boolean {
   return isTestModule(file) || /(^|\/)(conftest\.py$|tests?\/)/.test(file);
 }
+
+/** The folders, file and classes that hold a test, outermost first. */
+export function collectorsOf(nodeid: string): string[] {
+  const { file, scopes } = splitNodeid(nodeid);
+  const folders = file.split("/");
+  return [
+    ...folders.map((_, at) => folders.slice(0, at + 1).join("/")),
+    ...scopes.map((_, at) => [file, ...scopes.slice(0, at + 1)].join("::")),
+  ].slice(0, -1);
+}

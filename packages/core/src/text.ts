@@ -54,3 +54,10 @@ export function plural(count: number, noun: string): string {
 export function isoTime(epochMs: number): string {
   return new Date(epochMs).toISOString();
 }
+
+/** A message's first line with quoted text, addresses and numbers masked. */
+export function patternOf(message: string): string {
+  return firstLine(message.slice(0, 400))
+    .replace(/(?<!\w)b?'[^']*'|"[^"]*"/g, "'…'")
+    .replace(/\b0x[0-9a-f]+|(?<![A-Za-z_\d])\d+(\.\d+)?/gi, "N");
+}

@@ -1,0 +1,200 @@
+/** One connection to the SQLite file: opening, migrating, transactions, and errors in the user's words. */
+import { mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "@photostructure/sqlite";
+import { messageOf, Problem } from "../errors.ts";
+import { makeProjectFolder, projectFolder } from "../project-folder.ts";
+import { MIGRATIONS } from "./migrations.ts";
+
+type Connection = InstanceType<typeof DatabaseSync>;
+type Statement = ReturnType<Connection["prepare"]>;
+export type Value = string | number | null | Uint8Array;
+
+const BUSY_TIMEOUT_MS = 60_000;
+
+export class Database {
+  readonly dataDir: string;
+  readonly path: string;
+  readonly root: string | null;
+  /** The row in `projects` that every query is limited to. */
+  project = 0;
+  private connection: Connection | undefined;
+  private statements = new Map<string, Statement>();
+  private inode = 0;
+  private inTransaction = false;
+
+  constructor(dataDir: string, root: string | null) {
+    this.dataDir = dataDir;
+    this.root = root;
+    this.path = join(dataDir, "store.sqlite");
+    this.open();
+  }
+
+  /** Follows the file when it was deleted or replaced under a running server, as `git clean -x` does. */
+  refresh(): void {
+    if (this.inTransaction) return;
+    if (this.connection && statSync(this.path, { throwIfNoEntry: false })?.ino === this.inode) return;
+    this.close();
+    this.open();
+  }
+
+  close(): void {
+    this.statements.clear();
+    this.connection?.close();
+    this.connection = undefined;
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.use(sql, (statement) => statement.all(...values) as Row[]);
+  }
+
+  /** The first row. It reads them all, because a statement left half read would pin an old view of the store. */
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  column<T extends Value>(sql: string, ...values: Value[]): T[] {
+    return this.all<Record<string, T>>(sql, ...values).map((row) => Object.values(row)[0] as T);
+  }
+
+  /** Gives the id of the last row inserted. */
+  run(sql: string, ...values: Value[]): number {
+    return this.use(sql, (statement) => Number(statement.run(...values).lastInsertRowid));
+  }
+
+  /** All of the work is stored or none of it. A nested call joins the outer one. */
+  transaction<T>(work: () => T): T {
+    if (this.inTransaction) return work();
+    this.exec("BEGIN IMMEDIATE");
+    this.inTransaction = true;
+    try {
+      const result = work();
+      this.exec("COMMIT");
+      return result;
+    } catch (error) {
+      // After a full disk SQLite has already rolled back.
+      if (this.connection?.isTransaction) this.exec("ROLLBACK");
+      throw error;
+    } finally {
+      this.inTransaction = false;
+    }
+  }
+
+  exec(sql: string): void {
+    try {
+      this.connected().exec(sql);
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  private use<T>(sql: string, work: (statement: Statement) => T): T {
+    try {
+      const statement = this.statements.get(sql) ?? this.connected().prepare(sql);
+      this.statements.set(sql, statement);
+      return work(statement);
+    } catch (error) {
+      this.statements.delete(sql);
+      throw this.explain(error);
+    }
+  }
+
+  private connected(): Connection {
+    return this.connection ?? this.open();
+  }
+
+  private open(): Connection {
+    try {
+      if (this.inProject()) makeProjectFolder(this.root ?? "");
+      else mkdirSync(this.dataDir, { recursive: true, mode: 0o700 });
+      const connection = new DatabaseSync(this.path);
+      this.connection = connection;
+      this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+      if (this.version() < MIGRATIONS.length) this.migrate();
+      this.exec("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000");
+      this.project = this.findProject();
+      this.inode = statSync(this.path).ino;
+      return connection;
+    } catch (error) {
+      this.close();
+      const problem = this.explain(error);
+      if (problem instanceof Problem) throw problem;
+      throw new Problem("setup", `Cannot use the data directory ${this.dataDir}: ${messageOf(error)}`, CHOOSE_FOLDER);
+    }
+  }
+
+  private inProject(): boolean {
+    return this.root !== null && this.dataDir === projectFolder(this.root);
+  }
+
+  private version(): number {
+    const [version = 0] = this.column<number>("PRAGMA user_version");
+    if (version <= MIGRATIONS.length) return version;
+    throw new Problem(
+      "setup",
+      `${this.path} was written by a newer version (store format ${version}; this one reads up to ${MIGRATIONS.length}).`,
+      "Upgrade pytest-mcp-bridge, or choose another --data-dir. The file was not changed.",
+    );
+  }
+
+  private migrate(): void {
+    // The switch to WAL ignores busy_timeout when several processes create the file together.
+    for (let attempt = 0; ; attempt++) {
+      try {
+        this.exec("PRAGMA journal_mode = WAL");
+        break;
+      } catch (error) {
+        if (!(error instanceof Problem && error.kind === "busy") || attempt === 500) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 15);
+      }
+    }
+    this.transaction(() => {
+      for (const migration of MIGRATIONS.slice(this.version())) this.exec(migration);
+      this.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
+  }
+
+  private findProject(): number {
+    // A store inside its project calls that project ".", so that the records move with the folder.
+    const key = this.inProject() ? "." : (this.root ?? "");
+    const projects = this.all<{ id: number; root: string }>("SELECT id, root FROM projects");
+    const own = projects.find((project) => project.root === key);
+    if (own) return own.id;
+    // A desktop client has no project, and is pointed at a store to read the one that is in it.
+    if (this.root === null && projects.length === 1 && projects[0]) return projects[0].id;
+    this.run("INSERT OR IGNORE INTO projects (root) VALUES (?)", key);
+    return this.findProject();
+  }
+
+  private explain(error: unknown): unknown {
+    if (error instanceof Problem) return error;
+    const cause = messageOf(error);
+    if (/malformed|not a database|corrupt|no such table|unsupported file format/i.test(cause)) {
+      return new Problem(
+        "setup",
+        `The store ${this.path} is damaged: ${cause}`,
+        "The file was kept. Restore it from a backup, rescue it with sqlite3's .recover, or move it away to start afresh.",
+      );
+    }
+    if (/disk is full|disk I\/O|ENOSPC/i.test(cause)) {
+      return new Problem(
+        "setup",
+        `Cannot write to the store ${this.path}: the disk is full or failing (${cause}).`,
+        "Free some space and try again. What was stored before is intact.",
+      );
+    }
+    if (/is locked|is busy/i.test(cause)) {
+      return new Problem(
+        "busy",
+        `Another process is holding the store ${this.path}.`,
+        "Try again when it has finished.",
+      );
+    }
+    if (/readonly|unable to open/i.test(cause)) {
+      return new Problem("setup", `Cannot write to the data directory ${this.dataDir}: ${cause}`, CHOOSE_FOLDER);
+    }
+    return error;
+  }
+}
+
+const CHOOSE_FOLDER = "Make it a folder that you can write to, or choose another with --data-dir or DATA_DIR.";

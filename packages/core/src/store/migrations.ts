@@ -1,0 +1,98 @@
+/** Migration n takes a store from version n to n + 1. A released migration is never edited: append another. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE projects (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE);
+
+  -- Numbers every test and collector, so that a run's results fit in two small arrays.
+  CREATE TABLE tests (id INTEGER PRIMARY KEY, project INTEGER NOT NULL, nodeid TEXT NOT NULL, UNIQUE (project, nodeid));
+
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER NOT NULL, key TEXT NOT NULL, started_at REAL NOT NULL,
+    ending TEXT NOT NULL, snapshot TEXT, code TEXT, local INTEGER NOT NULL, counts TEXT NOT NULL,
+    outcomes BLOB NOT NULL, details TEXT NOT NULL, sequence BLOB NOT NULL
+  );
+  CREATE INDEX runs_in_order ON runs (project, started_at, key);
+
+  -- Outlives its run, so that a pruned run's report is not read again.
+  CREATE TABLE reports (
+    project INTEGER NOT NULL, key TEXT NOT NULL, run_id INTEGER NOT NULL, source TEXT NOT NULL, twin TEXT,
+    unfinished INTEGER NOT NULL, PRIMARY KEY (project, key)
+  ) WITHOUT ROWID;
+  CREATE INDEX reports_by_twin ON reports (project, twin) WHERE twin IS NOT NULL;
+
+  CREATE TABLE files (
+    project INTEGER NOT NULL, path TEXT NOT NULL, stamp TEXT NOT NULL, problem TEXT, PRIMARY KEY (project, path)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE failures (
+    id INTEGER PRIMARY KEY, project INTEGER NOT NULL, nodeid TEXT NOT NULL, test_name TEXT NOT NULL,
+    file_path TEXT NOT NULL, by_hand INTEGER NOT NULL, anchor TEXT, status TEXT NOT NULL DEFAULT 'new',
+    open INTEGER GENERATED ALWAYS AS (status IN ('new', 'in_progress')),
+    step INTEGER NOT NULL DEFAULT 1, flaky INTEGER NOT NULL DEFAULT 0, first_seen REAL NOT NULL,
+    last_seen REAL NOT NULL, occurrence_count INTEGER NOT NULL DEFAULT 0, lead INTEGER, last_run INTEGER,
+    green_run INTEGER, broke_run INTEGER, resolved_run INTEGER, skipped_run INTEGER, ended_at REAL, closed_reason TEXT,
+    phase TEXT, error_type TEXT, line INTEGER, message TEXT NOT NULL DEFAULT '', traits TEXT NOT NULL DEFAULT '{}',
+    cause TEXT, UNIQUE (project, nodeid)
+  );
+  CREATE INDEX failures_listed ON failures (project, open, last_seen, id);
+  CREATE INDEX failures_by_status ON failures (project, status, last_seen, id);
+  CREATE INDEX failures_by_name ON failures (project, test_name);
+  CREATE INDEX failures_by_hand ON failures (project) WHERE by_hand;
+
+  -- Counting rows would make every list slower as the store grows.
+  CREATE TABLE totals (
+    project INTEGER NOT NULL, status TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (project, status)
+  ) WITHOUT ROWID;
+  CREATE TRIGGER total_added AFTER INSERT ON failures BEGIN
+    INSERT INTO totals VALUES (new.project, new.status, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+  END;
+  CREATE TRIGGER total_moved AFTER UPDATE OF status ON failures WHEN old.status <> new.status BEGIN
+    UPDATE totals SET count = count - 1 WHERE project = old.project AND status = old.status;
+    INSERT INTO totals VALUES (new.project, new.status, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+  END;
+  CREATE TRIGGER total_removed AFTER DELETE ON failures BEGIN
+    UPDATE totals SET count = count - 1 WHERE project = old.project AND status = old.status;
+  END;
+
+  -- Other ids of a failure: those of imported records, and of a record that was joined to it.
+  CREATE TABLE aliases (
+    project INTEGER NOT NULL, alias TEXT NOT NULL, failure_id INTEGER NOT NULL, PRIMARY KEY (alias, project)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE occurrences (
+    id INTEGER PRIMARY KEY, failure_id INTEGER NOT NULL, run_id INTEGER, at REAL NOT NULL, headline TEXT NOT NULL,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX occurrences_of_failure ON occurrences (failure_id, at);
+  CREATE INDEX occurrences_of_run ON occurrences (run_id, failure_id);
+
+  CREATE TABLE closures (failure_id INTEGER NOT NULL, at REAL NOT NULL, reason TEXT NOT NULL);
+  CREATE INDEX closures_of_failure ON closures (failure_id);
+
+  CREATE TABLE notes (
+    id INTEGER PRIMARY KEY, principle INTEGER NOT NULL, at REAL NOT NULL, group_id TEXT, text TEXT NOT NULL
+  );
+  CREATE TABLE failure_notes (
+    failure_id INTEGER NOT NULL, note_id INTEGER NOT NULL, PRIMARY KEY (failure_id, note_id)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE experiments (
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, at REAL NOT NULL, snapshot TEXT, finding TEXT NOT NULL,
+    result TEXT NOT NULL
+  );
+  CREATE TABLE failure_experiments (
+    failure_id INTEGER NOT NULL, experiment_id INTEGER NOT NULL, PRIMARY KEY (failure_id, experiment_id)
+  ) WITHOUT ROWID;
+  CREATE TABLE trials (
+    project INTEGER NOT NULL, search TEXT NOT NULL, key TEXT NOT NULL, at REAL NOT NULL, value TEXT NOT NULL,
+    PRIMARY KEY (project, search, key)
+  );
+
+  -- The entries of pytest-mcp-server's JSON files as they were given, so that an export loses nothing.
+  CREATE TABLE imported (
+    id INTEGER PRIMARY KEY, project INTEGER NOT NULL, file TEXT NOT NULL, key TEXT NOT NULL, failure_id INTEGER,
+    entry TEXT NOT NULL, UNIQUE (project, file, key)
+  );
+  CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+  `,
+];

@@ -1,0 +1,225 @@
+/** Runs, with each test's result packed into one byte. */
+import { createHash } from "node:crypto";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { collectorsOf } from "../nodeid.ts";
+import type { Counts, Outcome, Report, Run } from "../records.ts";
+import type { Database } from "./database.ts";
+
+/** A file, folder or class is `collected` when a test in it shows up, and a file is `whole` when all of them do. */
+export type Sighting = Outcome | "absent" | "collected" | "whole";
+/** The position in this list is what is stored, so only append to it. */
+const SIGHTINGS: Sighting[] = ["absent", "passed", "failed", "skipped", "flaky", "unrun", "collected", "whole"];
+
+export interface RunResults {
+  id: number;
+  started_at: number;
+  snapshot: string | null;
+  /** Equal for runs of the same files in the same environment. */
+  code: string | null;
+  of(testNumber: number | undefined): Sighting;
+}
+
+export interface SeenReport {
+  key: string;
+  run_id: number;
+  source: string;
+  unfinished: number;
+}
+
+type RunRow = Omit<Run, "counts" | "details"> & { counts: string; details: string };
+const RUN = "SELECT id, started_at, ending, snapshot, counts, details FROM runs WHERE project = ?";
+const NEWEST_FIRST = "ORDER BY started_at DESC, key DESC";
+
+export class Runs {
+  private readonly db: Database;
+
+  constructor(db: Database) {
+    this.db = db;
+  }
+
+  get(id: number | null): Run | undefined {
+    return id === null ? undefined : this.select("AND id = ?", id)[0];
+  }
+
+  /** By Report.key. */
+  byKey(key: string): Run | undefined {
+    return this.get(this.seen(key)?.run_id ?? null);
+  }
+
+  /** Newest first. */
+  recent(limit: number): Run[] {
+    return this.select(`${NEWEST_FIRST} LIMIT ?`, limit);
+  }
+
+  latest(): Run | undefined {
+    return this.recent(1)[0];
+  }
+
+  /** The newest run that the plugin recorded in this checkout. */
+  latestLocal(): Run | undefined {
+    return this.select(`AND local ${NEWEST_FIRST} LIMIT 1`)[0];
+  }
+
+  count(): number {
+    return this.db.column<number>("SELECT count(*) FROM runs WHERE project = ?", this.db.project)[0] ?? 0;
+  }
+
+  /** The run's tests in the order they ran. */
+  tests(runId: number): { nodeid: string; outcome: Outcome; worker?: string }[] {
+    const row = this.db.get<{ outcomes: Uint8Array; sequence: Uint8Array }>(
+      "SELECT outcomes, sequence FROM runs WHERE id = ?",
+      runId,
+    );
+    if (!row) return [];
+    const outcomes = inflateRawSync(row.outcomes);
+    const { steps, workers }: Sequence = JSON.parse(inflateRawSync(row.sequence).toString());
+    let number = 0;
+    const numbers = steps.map((step) => (number += step));
+    const nodeids = this.db.column<string>(
+      "SELECT nodeid FROM json_each(?) AS wanted CROSS JOIN tests ON tests.id = wanted.value ORDER BY wanted.key",
+      JSON.stringify(numbers),
+    );
+    return nodeids.map((nodeid, at) => ({
+      nodeid,
+      outcome: SIGHTINGS[outcomes[numbers[at] ?? 0] ?? 0] as Outcome,
+      worker: workers?.[at] ?? undefined,
+    }));
+  }
+
+  /** The numbers that RunResults.of takes. A node id that no run has mentioned has none. */
+  testNumbers(nodeids: string[]): (number | undefined)[] {
+    const [numbers = "[]"] = this.db.column<string>(
+      `SELECT json_group_array(tests.id) FROM json_each(?) AS wanted
+       LEFT JOIN tests ON tests.project = ? AND tests.nodeid = wanted.value`,
+      JSON.stringify(nodeids),
+      this.db.project,
+    );
+    return (JSON.parse(numbers) as (number | null)[]).map((number) => number ?? undefined);
+  }
+
+  /** Every run's results, oldest first. Each is unpacked when it is reached. */
+  *results(newest = -1): Generator<RunResults> {
+    const rows = this.db.all<Omit<RunResults, "of"> & { outcomes: Uint8Array }>(
+      `SELECT id, started_at, snapshot, code, outcomes FROM runs WHERE project = ? ${NEWEST_FIRST} LIMIT ?`,
+      this.db.project,
+      newest,
+    );
+    for (const { outcomes, ...run } of rows.reverse()) {
+      const bytes = inflateRawSync(outcomes);
+      yield { ...run, of: (number) => SIGHTINGS[bytes[number ?? 0] ?? 0] ?? "absent" };
+    }
+  }
+
+  /** The codes that more than one run has: only those can show a test both passing and failing. */
+  repeatedCodes(): Set<string> {
+    const sql = "SELECT code FROM runs WHERE project = ? AND code IS NOT NULL GROUP BY code HAVING count(*) > 1";
+    return new Set(this.db.column<string>(sql, this.db.project));
+  }
+
+  seen(key: string): SeenReport | undefined {
+    return this.db.get("SELECT * FROM reports WHERE project = ? AND key = ?", this.db.project, key);
+  }
+
+  seenTwins(twin: string | undefined): SeenReport[] {
+    return twin ? this.db.all("SELECT * FROM reports WHERE project = ? AND twin = ?", this.db.project, twin) : [];
+  }
+
+  add(report: Report): number {
+    const { db } = this;
+    const sightings = sightingsOf(report);
+    const nodeids = [...sightings.keys()];
+    let numbers = this.testNumbers(nodeids);
+    const unknown = nodeids.filter((_, at) => numbers[at] === undefined);
+    if (unknown.length) {
+      const [last = 0] = db.column<number>("SELECT coalesce(max(id), 0) FROM tests");
+      db.run(
+        "INSERT INTO tests SELECT ? + key, ?, value FROM json_each(?)",
+        last + 1,
+        db.project,
+        JSON.stringify(unknown),
+      );
+      let next = last;
+      numbers = numbers.map((number) => number ?? ++next);
+    }
+    const known = numbers as number[];
+    const outcomes = new Uint8Array(known.reduce((most, number) => Math.max(most, number), 0) + 1);
+    [...sightings.values()].forEach((sighting, at) => {
+      outcomes[known[at] ?? 0] = SIGHTINGS.indexOf(sighting);
+    });
+    const ran = known.slice(0, new Set(report.tests.map((test) => test.nodeid)).size);
+    const sequence: Sequence = {
+      steps: ran.map((number, at) => number - (ran[at - 1] ?? 0)),
+      workers: report.tests.some((test) => test.worker) ? report.tests.map((test) => test.worker ?? null) : undefined,
+    };
+    const id = db.run(
+      `INSERT INTO runs (project, key, started_at, ending, snapshot, code, local, counts, details, outcomes, sequence)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      db.project,
+      report.key,
+      report.started_at,
+      report.ending,
+      report.snapshot ?? null,
+      codeOf(report),
+      Number(report.details.local),
+      JSON.stringify(countsOf(report)),
+      JSON.stringify(report.details),
+      deflateRawSync(outcomes),
+      deflateRawSync(JSON.stringify(sequence)),
+    );
+    db.run(
+      "INSERT OR REPLACE INTO reports VALUES (?, ?, ?, ?, ?, ?)",
+      db.project,
+      report.key,
+      id,
+      report.details.source,
+      report.twin ?? null,
+      Number(report.unfinished ?? false),
+    );
+    return id;
+  }
+
+  /** Removes a run that a fuller report of it is about to replace. */
+  remove({ key, run_id }: SeenReport): void {
+    this.db.run("DELETE FROM runs WHERE id = ?", run_id);
+    this.db.run("DELETE FROM reports WHERE project = ? AND key = ?", this.db.project, key);
+  }
+
+  private select(rest: string, ...values: number[]): Run[] {
+    return this.db
+      .all<RunRow>(`${RUN} ${rest}`, this.db.project, ...values)
+      .map((row) => ({ ...row, counts: JSON.parse(row.counts), details: JSON.parse(row.details) }));
+  }
+}
+
+/** Test numbers as differences, which compress to almost nothing when the order is the usual one. */
+interface Sequence {
+  steps: number[];
+  workers?: (string | null)[];
+}
+
+/** The tests first and in order, then what holds them. */
+export function sightingsOf(report: Report): Map<string, Sighting> {
+  const sightings = new Map<string, Sighting>(report.tests.map((test) => [test.nodeid, test.outcome]));
+  for (const file of report.whole_files) if (!sightings.has(file)) sightings.set(file, "whole");
+  let siblings: string | undefined;
+  for (const nodeid of [...sightings.keys()]) {
+    if (siblings && nodeid.startsWith(siblings) && !nodeid.includes("::", siblings.length)) continue;
+    const collectors = collectorsOf(nodeid);
+    siblings = nodeid.includes("::") ? `${collectors.at(-1)}::` : undefined;
+    for (const collector of collectors) if (!sightings.has(collector)) sightings.set(collector, "collected");
+  }
+  return sightings;
+}
+
+function countsOf(report: Report): Counts {
+  const counts = { passed: 0, failed: 0, skipped: 0, flaky: 0, unrun: 0 };
+  for (const test of report.tests) counts[test.outcome]++;
+  counts.passed += counts.flaky;
+  return counts;
+}
+
+function codeOf({ snapshot, details }: Report): string | null {
+  if (!snapshot) return null;
+  const setting = [snapshot, details.python, details.python_version, details.packages, details.cwd];
+  return createHash("sha1").update(JSON.stringify(setting)).digest("hex");
+}

@@ -1,0 +1,37 @@
+import { Database } from "./database.ts";
+import { Experiments } from "./experiments.ts";
+import { Failures } from "./failures.ts";
+import { Files } from "./files.ts";
+import { Ledger } from "./ledger.ts";
+import { Notes } from "./notes.ts";
+import { Runs } from "./runs.ts";
+import { settle } from "./settle.ts";
+
+/** One project's records. Several processes, and several projects, may share the file. */
+export interface Store {
+  db: Database;
+  failures: Failures;
+  ledger: Ledger;
+  notes: Notes;
+  runs: Runs;
+  experiments: Experiments;
+  files: Files;
+  /** Brings these failures' statuses up to date with the ledger and the runs. */
+  settle(failureIds: Iterable<string>): void;
+}
+
+/** `dataDir` and `root` are absolute. */
+export function openStore(dataDir: string, root: string | null): Store {
+  const db = new Database(dataDir, root);
+  const runs = new Runs(db);
+  return {
+    db,
+    runs,
+    failures: new Failures(db),
+    ledger: new Ledger(db),
+    notes: new Notes(db),
+    experiments: new Experiments(db),
+    files: new Files(db),
+    settle: (failureIds) => settle(db, runs, failureIds),
+  };
+}
