@@ -2,6 +2,7 @@
 import { chmodSync, cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { writeWheel } from "./wheel.ts";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
@@ -36,3 +37,4 @@ for (const [from, name] of [
     filter: (path) => !path.includes("__pycache__"),
   });
 }
+writeWheel(root, dist);
