@@ -141,6 +141,9 @@ importers:
       fast-xml-parser:
         specifier: ^5.12.1
         version: 5.12.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/web:
     dependencies:

@@ -1,0 +1,82 @@
+/** The reports and journals of our own plugin, which say outright what a stock report leaves to inference. */
+import { hostname } from "node:os";
+import { basename, dirname } from "node:path";
+import type { Occurrence, Report, TestResult } from "@pytest-mcp/core/records";
+import type { Checkout } from "../checkout.ts";
+import { isSameFolder, type Origin, startOf } from "../origin.ts";
+import { Refusal } from "../refusal.ts";
+import { reportsFolder } from "../report-files.ts";
+import { addResult, anchor } from "../results.ts";
+import { stockError } from "../stock/stock-error.ts";
+import type { Case, Suite } from "../xml/junit.ts";
+import { rebase } from "./rebase.ts";
+import { errorSchema, parseJson, type RunFacts, runSchema } from "./schema.ts";
+
+const FORMAT = 1;
+
+/** A journal repeats the property, and later keys win. Undefined for a suite that is not the plugin's. */
+export function runFactsOf({ properties }: Suite): RunFacts | undefined {
+  const parts = properties.flatMap(([name, json]) => (name === "pytest_mcp.run" && parseJson(runSchema, json)) || []);
+  const entries = parts.flatMap(Object.entries).filter(([, value]) => value !== undefined);
+  return parts.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+export function resultOf({ properties, verdicts }: Case): TestResult | undefined {
+  const property = (wanted: string) => properties.find(([name]) => name === wanted)?.[1];
+  const nodeid = property("nodeid");
+  if (!nodeid) return undefined;
+  const worker = property("worker");
+  const result: TestResult = { nodeid, outcome: verdicts.length > 0 ? "skipped" : "passed" };
+  if (worker) result.worker = worker;
+  const verdict = verdicts.find(({ tag }) => tag !== "skipped");
+  if (!verdict) return result;
+  const described = parseJson(errorSchema, property("pytest_mcp.error"));
+  const occurrence: Occurrence = described ? { ...described, traceback: verdict.body } : stockError(verdict);
+  if (worker) occurrence.worker = worker;
+  return { ...result, outcome: verdict.tag === "flakyFailure" ? "flaky" : "failed", occurrence };
+}
+
+/** Of the tests that a dead run had started and not finished, the first. */
+function leftRunning(started: string[], results: Map<string, TestResult>): string | undefined {
+  return started.find((nodeid) => !results.has(nodeid));
+}
+
+export function pluginReport(suite: Suite, facts: RunFacts, checkout: Checkout, origin: Origin): Report {
+  const { format = FORMAT, id, pid, root, started_at, ending, snapshot, twin, total, ...rest } = facts;
+  const { whole_files = [], unrun = [], ...described } = rest;
+  if (format > FORMAT) throw new Refusal(origin.name, "newer", `its format is ${format}`);
+
+  const results = new Map<string, TestResult>();
+  for (const testcase of suite.cases) {
+    const result = resultOf(testcase);
+    if (result) addResult(results, result);
+  }
+  const running = facts.running ?? leftRunning(suite.started, results);
+  for (const nodeid of unrun) addResult(results, { nodeid, outcome: "unrun" });
+
+  const host = suite.attributes.hostname;
+  const sameRoot = isSameFolder(root, origin.root);
+  const ownFile = origin.root !== null && isSameFolder(origin.path && dirname(origin.path), reportsFolder(origin.root));
+  const report: Report = {
+    key: `plugin:${id ?? basename(origin.name)}`,
+    twin,
+    started_at: started_at ?? startOf(suite.attributes.timestamp, origin),
+    ending: ending ?? "crashed",
+    // The same files can fail on one machine and pass on another, which is no sign of a flaky test.
+    snapshot: ownFile || host === hostname() ? snapshot : undefined,
+    details: {
+      ...described,
+      running,
+      hostname: host,
+      report: origin.name,
+      source: "plugin",
+      local: ownFile && sameRoot,
+    },
+    tests: [...results.values()],
+    // Another checkout may be on a branch that lacks tests which this one has.
+    whole_files: sameRoot ? whole_files : [],
+  };
+  if (!sameRoot) rebase(report, checkout);
+  anchor(checkout, report.tests);
+  return report;
+}

@@ -1,0 +1,90 @@
+/** The JSON in the plugin's properties. A report can come from anywhere, so none of it is taken on trust. */
+import * as z from "zod";
+
+/** A field that is missing or of the wrong kind is dropped; the rest of its record is still of use. */
+const maybe = <T extends z.ZodType>(type: T) => type.optional().catch(undefined);
+const text = maybe(z.string());
+const texts = maybe(z.array(z.string()));
+const number = maybe(z.number());
+const table = maybe(z.record(z.string(), z.string()));
+const name = z.string().nullable().catch(null);
+
+const frame = z.object({
+  file: z.string(),
+  line: z.number().catch(0),
+  function: name,
+  in_project: z.boolean(),
+  source: text,
+  locals: table,
+});
+
+export const errorSchema = z.object({
+  phase: z.enum(["collect", "setup", "call", "teardown"]).nullable().catch(null),
+  error_type: name,
+  message: z.string(),
+  line: z.number().nullable().catch(null),
+  frames: z.array(frame).catch([]),
+  causes: maybe(z.array(z.object({ error_type: name, message: z.string(), frames: maybe(z.array(frame)) }))),
+  comparison: maybe(z.object({ left: z.string(), op: z.string(), right: z.string() })),
+  subtest: text,
+  output: table,
+  params: table,
+  fixtures: maybe(z.array(z.object({ name: z.string(), scope: text, file: text, line: number }))),
+  definition: maybe(z.object({ file: z.string(), line: z.number() })),
+  odd_imports: table,
+  worker: text,
+  duration_s: number,
+});
+
+export const runSchema = z.object({
+  format: number,
+  id: text,
+  pid: maybe(z.int().positive()),
+  root: text,
+  started_at: number,
+  ending: maybe(
+    z.enum([
+      "passed",
+      "failed",
+      "stopped_early",
+      "collection_error",
+      "interrupted",
+      "no_tests",
+      "internal_error",
+      "usage_error",
+      "crashed",
+    ]),
+  ),
+  snapshot: maybe(z.string().regex(/^[\da-f]{40,64}$/)),
+  twin: text,
+  total: number,
+  whole_files: texts,
+  unrun: texts,
+  origin: text,
+  duration_s: number,
+  exit_status: number,
+  reason: text,
+  running: text,
+  python: text,
+  python_version: text,
+  pytest_version: text,
+  cwd: text,
+  rootdir: text,
+  args: texts,
+  paths: texts,
+  packages: table,
+  settings: table,
+  seed: text,
+  snapshot_problem: text,
+});
+
+export type RunFacts = z.infer<typeof runSchema>;
+
+/** Undefined if the text is not JSON of this shape. */
+export function parseJson<T>(schema: z.ZodType<T>, json: string | undefined): T | undefined {
+  try {
+    return json === undefined ? undefined : schema.parse(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,216 @@
+/** Finds the files that may be reports. This runs before every answer and in hooks, so it imports only Node. */
+import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve, sep } from "node:path";
+import { liveRun } from "./live-run.ts";
+
+export interface ReportFile {
+  path: string;
+  /** Differs whenever the file does. */
+  stamp: string;
+  /** The plugin's report or journal, a file that a setting names, or one that lay in a likely place. */
+  kind: "plugin" | "journal" | "named" | "found";
+}
+
+export interface Places {
+  /** Null outside any project. */
+  root: string | null;
+  /** Absolute paths of more files and folders, which need not exist yet. */
+  paths?: string[];
+  /** The value of PYTEST_ADDOPTS. */
+  addopts?: string;
+}
+
+const SETTINGS = /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/;
+const REPORT_FOLDER =
+  /^[._]?(?:(?:py)?tests?[-_]?|junit[-_]?|ci[-_])?(?:reports?|results?|artifacts?|outputs?)$|^\.?(?:junit|xunit)(?:[-_]?xml)?$/i;
+/** Reports lie directly in these, or in a report folder within. */
+const OUTER_FOLDER = /^(?:build|out|target|tests?|tmp|\.tox|\.nox)$/;
+const PROJECTS_FOLDER = /^(?:packages|services|apps|libs|projects|src|python)$/;
+const NEVER = /^(?:node_modules|__pycache__|\.git|\.venv|venv|site-packages)$/;
+/** A folder with more entries than this holds data, and looking at each before every answer would be slow. */
+const CROWDED = 500;
+
+export function reportsFolder(root: string): string {
+  return join(root, ".pytest-mcp", "reports");
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function stampOf(stat: Stats): string {
+  return `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}`;
+}
+
+/** File times are coarse, so a file changed this recently can change again and keep its stamp. */
+export function isFresh({ ctimeMs }: Stats): boolean {
+  return Math.abs(Date.now() - ctimeMs) < (ctimeMs % 1000 === 0 ? 2100 : 25);
+}
+
+export function hasReportName(name: string): boolean {
+  return /junit|xunit|pytest|report|result|^tests?\b/i.test(name);
+}
+
+/** The values of --junitxml in settings of any syntax. */
+export function junitPathsIn(settings: string): string[] {
+  const options = settings
+    .replace(/^[ \t]*[#;].*/gm, "")
+    .matchAll(
+      /(["']?)--junit-?xml(?:=|["']?,?\s{1,40})(?:\\?"([^"\\\n]+)|'([^'\n]+)|([^\s"',]+)([^"'\n]{0,200}["'])?)/g,
+    );
+  return [...options].map(([, opening, double, single, bare = "", rest = ""]) => {
+    // As an item of a TOML list, the option runs to its closing quote, spaces and all.
+    const isItem = opening && rest.endsWith(opening) && /^ [^-]*\.xml.$/.test(rest) && !bare.endsWith(".xml");
+    return double ?? single ?? (isItem ? bare + rest.slice(0, -1) : bare);
+  });
+}
+
+interface Listing {
+  xml: string[];
+  folders: string[];
+  settings: string[];
+  journals: string[];
+}
+
+function listingOf(folder: string): Listing {
+  const entries: Dirent[] = readdirSync(folder, { withFileTypes: true });
+  const names = (test: (entry: Dirent) => boolean) => entries.filter(test).map(({ name }) => name);
+  return {
+    xml: names((entry) => /\.xml$/i.test(entry.name) && !entry.isDirectory()).sort(),
+    folders: names(
+      (entry) =>
+        (entry.isDirectory() && !NEVER.test(entry.name)) || (entry.isSymbolicLink() && REPORT_FOLDER.test(entry.name)),
+    ),
+    settings: names((entry) => SETTINGS.test(entry.name)),
+    journals: names((entry) => entry.name.endsWith(".running")),
+  };
+}
+
+const NOTHING: Listing = { xml: [], folders: [], settings: [], journals: [] };
+
+export class ReportFinder {
+  private readonly places: Places;
+  private cache = new Map<string, { stamp: string; value: unknown }>();
+  private earlier = this.cache;
+  private files = new Map<string, ReportFile>();
+  /** The folders in which the last search looked, for a watcher to follow. */
+  folders = new Set<string>();
+
+  constructor(places: Places) {
+    this.places = places;
+  }
+
+  /** Reads a file or folder again only if it has changed. */
+  private cached<T>(path: string, read: (path: string) => T, missing: T): T {
+    const stat = statOf(path);
+    if (!stat) return missing;
+    const known = this.cache.get(path) ?? this.earlier.get(path);
+    try {
+      const entry =
+        known?.stamp === stampOf(stat) ? known : { stamp: isFresh(stat) ? "" : stampOf(stat), value: read(path) };
+      this.cache.set(path, entry);
+      return entry.value as T;
+    } catch {
+      return missing;
+    }
+  }
+
+  private list(folder: string): Listing {
+    return this.cached(folder, listingOf, NOTHING);
+  }
+
+  private addFile(path: string, kind: ReportFile["kind"]): void {
+    const stat = this.files.has(path) && kind === "found" ? undefined : statOf(path);
+    if (stat?.isFile()) this.files.set(path, { path, stamp: stampOf(stat), kind });
+  }
+
+  private addFolder(folder: string, depth: number, most = CROWDED): Listing {
+    const listing = this.list(folder);
+    if (listing !== NOTHING) this.folders.add(folder);
+    const xml = listing.xml.length > most ? listing.xml.filter(hasReportName).slice(-most) : listing.xml;
+    for (const name of xml) this.addFile(folder + sep + name, "found");
+    if (depth > 0 && listing.folders.length <= most / 10) {
+      for (const name of listing.folders) this.addFolder(folder + sep + name, depth - 1, most);
+    }
+    return listing;
+  }
+
+  private addNamed(path: string): void {
+    if (statOf(path)?.isDirectory()) this.addFolder(path, 16, Number.POSITIVE_INFINITY);
+    else if (statOf(dirname(path))) this.folders.add(dirname(path));
+    this.addFile(path, "named");
+  }
+
+  private addSetting(project: string, setting: string): void {
+    const path = setting.replace(/^\{tox_?(?:inidir|root)\}/, ".").replace(/^~(?=\/)/, homedir());
+    const placeholder = path.search(/[{$%]/);
+    if (placeholder < 0) this.addNamed(resolve(project, path));
+    else this.addFolder(resolve(project, dirname(`${path.slice(0, placeholder)}x`)), placeholder > 0 ? 1 : 0);
+  }
+
+  private addProject(project: string): Listing {
+    const listing = this.addFolder(project, 0);
+    for (const name of listing.settings) {
+      const settings = this.cached(project + sep + name, (path) => junitPathsIn(readFileSync(path, "utf8")), []);
+      for (const setting of settings) this.addSetting(project, setting);
+    }
+    for (const name of listing.folders) {
+      const folder = project + sep + name;
+      if (REPORT_FOLDER.test(name)) this.addFolder(folder, 3);
+      if (!OUTER_FOLDER.test(name)) continue;
+      for (const inner of this.addFolder(folder, 0).folders) {
+        if (REPORT_FOLDER.test(inner)) this.addFolder(folder + sep + inner, 2);
+      }
+    }
+    return listing;
+  }
+
+  private addSubprojects(parent: string, listing: Listing, descend: boolean): void {
+    for (const name of listing.folders.slice(0, 100)) {
+      if (name.startsWith(".")) continue;
+      const inner = this.list(parent + sep + name);
+      if (inner.settings.length > 0) this.addProject(parent + sep + name);
+      else if (descend && PROJECTS_FOLDER.test(name)) this.addSubprojects(parent + sep + name, inner, false);
+    }
+  }
+
+  /** The plugin's files are published whole and never rewritten, so the name is stamp enough. */
+  private pluginFiles(root: string): ReportFile[] {
+    const folder = reportsFolder(root);
+    const { xml, journals } = this.list(folder);
+    this.folders.add(dirname(folder)).add(folder);
+    for (const name of journals) {
+      if (!xml.includes(name.replace(/\.running$/, ".xml"))) this.addFile(folder + sep + name, "journal");
+    }
+    return xml.map((name) => ({ path: folder + sep + name, stamp: "published", kind: "plugin" }));
+  }
+
+  /** The plugin's reports come first, so that a run that also wrote a stock report is stored from the richer one. */
+  find(): ReportFile[] {
+    const { root, paths = [], addopts = "" } = this.places;
+    [this.earlier, this.cache, this.files, this.folders] = [this.cache, new Map(), new Map(), new Set()];
+    const published = root === null ? [] : this.pluginFiles(root);
+    if (root !== null) {
+      this.addSubprojects(root, this.addProject(root), true);
+      for (const setting of junitPathsIn(addopts)) this.addSetting(root, setting);
+    }
+    for (const path of paths) this.addNamed(path);
+    if (paths.length > 0) for (const { path } of published) this.files.delete(path);
+    return [...published, ...this.files.values()];
+  }
+}
+
+/** A text that changes when a report appears or changes, or when a run dies. A hook compares it to leave early. */
+export function reportsStamp(places: Places): string {
+  const files = new ReportFinder(places).find().filter(({ path, kind }) => kind !== "journal" || !liveRun(path));
+  // FNV-1a: loading node:crypto would cost a hook more than all the rest.
+  let hash = 0x811c9dc5;
+  const text = files.map(({ path, stamp }) => path + stamp).join();
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return `${files.length}-${(hash >>> 0).toString(16)}`;
+}

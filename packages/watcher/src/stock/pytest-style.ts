@@ -1,0 +1,136 @@
+/** pytest's own traceback layouts: long, short, their mixture, and the bare `E` lines of --tb=line and --tb=no. */
+import type { Frame } from "@pytest-mcp/core/records";
+import { indentOf, isCarets, LONGEST_LINE, newFrame, type Raised, statement, typeIn } from "./exception.ts";
+import { nativeFrame } from "./native-style.ts";
+
+const LOCATION = /^([^\s>].*?):(\d{1,9}):(?: in (\S.*)| ([\p{L}_][\p{L}\p{N}_]*))? ?$/u;
+const FIXTURE_REQUEST = /^file (.+), line (\d{1,9})(?:: source code not available)?$/;
+const BINDING = /^([\p{L}_.@][\p{L}\p{N}_]{0,200})( {1,10})= /u;
+const DEFINITION = /^>?\s*(?:async )?def ([\p{L}\p{N}_]+)/u;
+
+/** A line of --showlocals, which pads each name to ten columns. */
+function localIn(line: string): [name: string, repr: string] | null {
+  const match = BINDING.exec(line);
+  return match && match[0].length >= 13 ? [match[1] as string, line.slice(match[0].length)] : null;
+}
+
+function localsIn(lines: string[]): [string, string][] {
+  const locals: [string, string][] = [];
+  for (const line of lines) {
+    const local = localIn(line);
+    const last = locals.at(-1);
+    if (local) locals.push(local);
+    else if (last && line !== "") last[1] += `\n${line}`;
+  }
+  return locals;
+}
+
+/** `a = 1, b = 2`. A repr can hold the same punctuation, so a name counts only if the signature has it. */
+function argumentsIn(lines: string[], signature: string): [string, string][] {
+  const names = new Set(signature.slice(0, LONGEST_LINE).match(/[\p{L}\p{N}_]+/gu));
+  const text = lines.join("\n").trimEnd();
+  const starts = [...text.matchAll(/(?:^|, )([\p{L}_][\p{L}\p{N}_]{0,200}) = /gmu)].filter(([, name]) =>
+    names.delete(name as string),
+  );
+  return starts.map((start, i) => [
+    start[1] as string,
+    text.slice(start.index + start[0].length, starts[i + 1]?.index).trimEnd(),
+  ]);
+}
+
+function describe(frame: Frame, source: string[], locals: [string, string][]): void {
+  const text = statement(source.filter((line) => !isCarets(line)));
+  if (text !== "" && text !== "???") frame.source = text;
+  const named = locals.filter(([name]) => !/^[.@]/.test(name));
+  if (named.length > 0) frame.locals = Object.fromEntries(named);
+}
+
+/** Arguments, the function's source down to the `>` line, then locals. */
+function describeLong(frame: Frame, lines: string[]): void {
+  const marked = lines.findIndex((line) => line.startsWith("> "));
+  if (marked < 0) return;
+  const start = lines.findIndex((line) => /^(?: {4}|> |@|(?:async )?def )/.test(line));
+  const shown = lines.slice(start, marked + 1);
+  if (/^>?\s*(?:@|def |async def )/.test(shown[0] ?? "")) {
+    frame.function = DEFINITION.exec(shown.find((line) => DEFINITION.test(line)) ?? "")?.[1] ?? null;
+  }
+  const blank = lines.indexOf("", marked);
+  const end = blank < 0 ? lines.length : blank;
+  const source = [` ${lines[marked]?.slice(1)}`, ...lines.slice(marked + 1, end)];
+  const given = start > 0 ? argumentsIn(lines.slice(0, start), shown.join("\n")) : [];
+  describe(frame, source, [...given, ...localsIn(lines.slice(end))]);
+}
+
+/** The statement, then locals indented by eight. */
+function describeShort(frame: Frame, lines: string[]): void {
+  const first = lines.findIndex((line, at) => at > 0 && indentOf(line) === 8 && localIn(line.slice(8)));
+  const source = lines
+    .slice(0, first < 0 ? undefined : first)
+    .filter((line) => line !== "" && !line.startsWith("!!! "));
+  const locals = first < 0 ? [] : localsIn(lines.slice(first).map((line) => line.replace(/^ {8}/, "")));
+  describe(frame, source, locals);
+  frame.function ??= DEFINITION.exec(source.find((line) => DEFINITION.test(line)) ?? "")?.[1] ?? null;
+}
+
+function errorIn(marked: string[], frames: Frame[]): string {
+  const indent = marked.reduce((least, line) => (line.trim() ? Math.min(least, indentOf(line)) : least), Infinity);
+  const lines = marked.map((line) => line.slice(indent));
+  // A SyntaxError gives its place first and its type last.
+  const place = nativeFrame(lines[0] ?? "");
+  if (!place) return lines.join("\n").trimEnd();
+  const named = lines.findLastIndex((line) => typeIn(line));
+  frames.push(named > 1 ? { ...place, source: lines[1]?.trim() } : place);
+  return [...lines.slice(Math.max(named, 0)), ...lines.slice(0, Math.max(named, 0))].join("\n");
+}
+
+export function parsePytestStyle(lines: string[]): Raised {
+  const frames: Frame[] = [];
+  let type: string | null = null;
+  let errorLines: string[] = [];
+  let inError = false;
+  /** The lines since the last location, and the short frame that they belong to if it came before them. */
+  let entry: string[] = [];
+  let short: Frame | null = null;
+  let marked = false;
+  const nextEntry = (frame: Frame | null) => {
+    if (short) describeShort(short, entry);
+    if (frame) frames.push(frame);
+    [short, entry, marked] = [frame, [], false];
+  };
+
+  for (const line of lines) {
+    // A local named E is padded to ten columns, and never follows an error line directly.
+    if ((line === "E" || line.startsWith("E ")) && (inError || !line.startsWith("E          = "))) {
+      if (!inError) errorLines = [];
+      errorLines.push(line.slice(1));
+      inError = true;
+      continue;
+    }
+    // The marker of a cut splits a giant message without ending it.
+    if (inError && line.startsWith("… [")) continue;
+    inError = false;
+    const plain = line.length < LONGEST_LINE && line[0] !== " " && !line.includes(" = ");
+    const location = plain ? LOCATION.exec(line) : null;
+    const request = plain && !marked ? FIXTURE_REQUEST.exec(line) : null;
+    if (line.startsWith("_ _ _ ")) nextEntry(null);
+    else if (request) nextEntry(newFrame(request[1] as string, request[2] as string, null));
+    else if (location?.[3] && !marked) nextEntry(newFrame(location[1] as string, location[2] as string, location[3]));
+    else if (location && marked && !location[3] && /[./<\\]/.test(location[1] as string)) {
+      const frame = newFrame(location[1] as string, location[2] as string, null);
+      describeLong(frame, entry);
+      frames.push(frame);
+      type = location[4] ?? null;
+      short = null;
+      nextEntry(null);
+    } else if (short && errorLines.length > 0 && line.startsWith("> ")) {
+      // The advice after a missing fixture is no part of its source.
+      nextEntry(null);
+    } else {
+      marked ||= line.startsWith("> ");
+      entry.push(line);
+    }
+  }
+  nextEntry(null);
+  const message = errorIn(errorLines, frames);
+  return { type: type ?? typeIn(message), message, frames };
+}

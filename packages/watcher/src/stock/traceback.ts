@@ -1,0 +1,68 @@
+/** Reads the body of a stock `failure` or `error` element, in whichever style it was written. */
+import { indentOf, type Raised, typeIn } from "./exception.ts";
+import { parseDoctest, parseGroup, parseNative } from "./native-style.ts";
+import { parsePytestStyle } from "./pytest-style.ts";
+
+const CHAIN_LINKS = [
+  "The above exception was the direct cause of the following exception:",
+  "During handling of the above exception, another exception occurred:",
+];
+const MOST_CAUSES = 20;
+
+/** Removes colour codes, and restores the characters above U+FFFF that pytest up to 9.0 spells as `#x1F4E6`. */
+export function plainText(text: string): string {
+  return restoreAstral(text.replace(/(?:#x1B|\p{Cc}(?<![\t\n\r]))\[[\d;]{0,40}m/gu, "").replaceAll("\r\n", "\n"));
+}
+
+export function restoreAstral(text: string): string {
+  if (!text.includes("#x")) return text;
+  // `#x1B` and `#x1F` are control characters too, so only the planes' populated blocks are taken.
+  return text.replace(/#x(1[0-3DF][\dA-F]{3}|2[\dA-F]{4}|E0[01][\dA-F]{2})/g, (_, hex) =>
+    String.fromCodePoint(Number.parseInt(hex, 16)),
+  );
+}
+
+/** Undoes the margin that a formatter adds. pytest has stripped the first line's own indent. */
+export function withoutMargin(body: string): string {
+  const text = body.trim();
+  if (/\n\S/.test(text) || text.startsWith("+ Exception Group")) return text;
+  const [first = "", ...rest] = text.split("\n");
+  const margin = rest.reduce((least, line) => (line.trim() ? Math.min(least, indentOf(line)) : least), Infinity);
+  return [first, ...rest.map((line) => line.slice(margin))].join("\n");
+}
+
+/** One part for each exception of a chain, the first raised first. */
+function splitChain(lines: string[]): string[][] {
+  const parts: string[][] = [[]];
+  for (const [at, line] of lines.entries()) {
+    const part = parts.at(-1) as string[];
+    if (CHAIN_LINKS.includes(line) && lines[at - 1] === "") parts.push([]);
+    else if (line !== "" || part.length > 0) part.push(line);
+  }
+  return parts;
+}
+
+function parseOne(lines: string[], isCause: boolean): Raised {
+  const first = lines[0]?.trimStart() ?? "";
+  if (first.startsWith("+ Exception Group") || first.startsWith("| ")) {
+    return parseGroup(lines, (member) => parseNative(splitChain(member).at(-1) ?? []));
+  }
+  if (first.startsWith("Traceback (most recent call last)") || first.startsWith('File "')) return parseNative(lines);
+  const raised = parsePytestStyle(lines);
+  if (!isCause || raised.message !== "") return raised;
+  // A cause that was never raised has no traceback, only its one line.
+  const message = lines.join("\n").trimEnd();
+  return { type: typeIn(message), message, frames: [] };
+}
+
+/** The final exception, with the members of its group and then its chain, nearest first. */
+export function parseTraceback(body: string): Raised & { causes: Raised[] } {
+  const lines = body.split("\n").map((line) => (line.trim() === "" ? "" : line));
+  const doctest = parseDoctest(lines);
+  if (doctest) return { ...doctest, causes: [] };
+  const [last = [], ...earlier] = splitChain(lines).reverse();
+  const raised = parseOne(last, false);
+  const chain = earlier.slice(0, MOST_CAUSES).map((part) => parseOne(part, true));
+  const causes = [...(raised.members ?? []), ...chain.flatMap((cause) => [cause, ...(cause.members ?? [])])];
+  return { ...raised, causes: causes.slice(0, MOST_CAUSES) };
+}
