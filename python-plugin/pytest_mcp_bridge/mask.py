@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import re
-from functools import partial
 
 MASK = "***"
 
-rule = partial(re.compile, flags=re.ASCII)
-any_case = partial(re.compile, flags=re.ASCII | re.IGNORECASE)
+
+def rule(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.ASCII)
+
+
+def any_case(pattern: str) -> re.Pattern[str]:
+    return rule(f"(?i){pattern}")
+
 
 KEY_KINDS = "api|secret|private|access|signing|encryption|master|account|license|session|auth"
 TOKEN_KINDS = "access|refresh|auth|api|bearer|session|secret|private|csrf|oauth|jwt|bot|github|gitlab|slack"
@@ -120,7 +125,8 @@ class Masker:
         for value, expression in EXPLAINED.findall(text):
             if is_secret(re.sub(r"""['"\])(]{1,4}$""", "", expression), value):
                 self.hide(value)
-        parts, copied, at = [], 0, 0
+        parts: list[str] = []
+        copied = at = 0
         while match := BINDING.search(text, at):
             start, at = value_after(text, match.end(), match[1] is not None, match[2])
             if start < at:
@@ -147,7 +153,7 @@ class Masker:
             pair = name.lower().endswith("auth")
             return self.text(re.sub(r"^(\('[^']*', ')[^']+('\))$", rf"\1{MASK}\2", shown) if pair else shown)
         self.hide(value)
-        return string[1] + MASK + string[3] if string else MASK
+        return f"{string[1]}{MASK}{string[3]}" if string else MASK
 
     def repeats(self, text: str) -> str:
         """Hides a known value everywhere, though an ordinary word only where it is a whole string."""
