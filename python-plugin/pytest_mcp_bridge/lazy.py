@@ -22,5 +22,6 @@ def load(name: str) -> Any:
     if spec is None or spec.loader is None:
         raise ImportError(f"{FOLDER} has no {name}.py")
     module = module_from_spec(spec)
-    spec.loader.exec_module(module)
+    # Python 3.9's zip importer has no `exec_module`.
+    exec(spec.loader.get_code(spec.name), module.__dict__)  # type: ignore[attr-defined]
     return module

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-
 from pytest_mcp_bridge.values import safe_text
 
 TABLE = json.loads((Path(__file__).parents[2] / "packages/core/test/fixtures/secrets.json").read_text("utf-8"))

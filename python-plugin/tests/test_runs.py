@@ -6,7 +6,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-
 import pytest_mcp_bridge
 from pytest_mcp_bridge.report import drop_old_reports
 

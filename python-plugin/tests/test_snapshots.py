@@ -7,7 +7,6 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 from pytest_mcp_bridge import checkin, retention, snapshot
 from pytest_mcp_bridge.project import Project
 
