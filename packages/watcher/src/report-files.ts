@@ -35,7 +35,7 @@ export function reportsFolder(root: string): string {
   return join(root, ".pytest-mcp", "reports");
 }
 
-function statOf(path: string): Stats | undefined {
+export function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {
@@ -43,8 +43,8 @@ function statOf(path: string): Stats | undefined {
   }
 }
 
-export function stampOf(stat: Stats): string {
-  return `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}`;
+export function stampOf(stat: Stats | undefined): string {
+  return stat ? `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` : "missing";
 }
 
 /** File times are coarse, so a file changed this recently can change again and keep its stamp. */
@@ -74,20 +74,22 @@ interface Listing {
   xml: string[];
   folders: string[];
   settings: string[];
+  /** Those whose run has published no report. */
   journals: string[];
 }
 
 function listingOf(folder: string): Listing {
   const entries: Dirent[] = readdirSync(folder, { withFileTypes: true });
   const names = (test: (entry: Dirent) => boolean) => entries.filter(test).map(({ name }) => name);
+  const xml = names((entry) => /\.xml$/i.test(entry.name) && !entry.isDirectory()).sort();
   return {
-    xml: names((entry) => /\.xml$/i.test(entry.name) && !entry.isDirectory()).sort(),
+    xml,
     folders: names(
       (entry) =>
         (entry.isDirectory() && !NEVER.test(entry.name)) || (entry.isSymbolicLink() && REPORT_FOLDER.test(entry.name)),
     ),
     settings: names((entry) => SETTINGS.test(entry.name)),
-    journals: names((entry) => entry.name.endsWith(".running")),
+    journals: names(({ name }) => name.endsWith(".running") && !xml.includes(name.replace(/running$/, "xml"))),
   };
 }
 
@@ -184,10 +186,13 @@ export class ReportFinder {
     const folder = reportsFolder(root);
     const { xml, journals } = this.list(folder);
     this.folders.add(dirname(folder)).add(folder);
-    for (const name of journals) {
-      if (!xml.includes(name.replace(/\.running$/, ".xml"))) this.addFile(folder + sep + name, "journal");
-    }
+    for (const name of journals) this.addFile(folder + sep + name, "journal");
     return xml.map((name) => ({ path: folder + sep + name, stamp: "published", kind: "plugin" }));
+  }
+
+  /** The unfinished journals in the project's own reports folder, or in the folders given. */
+  journals(folders = this.places.root === null ? [] : [reportsFolder(this.places.root)]): string[] {
+    return folders.flatMap((folder) => this.list(folder).journals.map((name) => folder + sep + name));
   }
 
   /** The plugin's reports come first, so that a run that also wrote a stock report is stored from the richer one. */
