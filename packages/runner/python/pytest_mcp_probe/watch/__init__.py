@@ -1,0 +1,1 @@
+"""What watch mode adds to a pytest run. PYTEST_DONT_REWRITE"""
