@@ -149,6 +149,12 @@ export interface Traits {
   places: { file: string; line: number; function: string | null }[];
   /** The failing statement of the test or fixture. */
   statement?: string;
+  /** The lines of the test or fixture and of the helpers that it called, as "file:line", outermost first. */
+  sites?: string[];
+  /** The statement that was running at the innermost place. */
+  raising?: string;
+  /** The functions and attributes that the failing statements mention. */
+  mentions?: string[];
 }
 
 export interface Failure {
