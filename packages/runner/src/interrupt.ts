@@ -1,3 +1,4 @@
+<<<<<<< HEAD
 /** Tells a run's journal that the run is being ended on purpose, so that it is not taken for a crash. */
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 
@@ -14,4 +15,19 @@ export function markInterrupted(journal: string, reason: string): boolean {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+=======
+/** Tells the record that a run was ended on purpose, so that it does not read as a crash. */
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { printable } from "@pytest-mcp/core/text";
+import { reportsFolder } from "@pytest-mcp/watcher/report-files";
+
+/** Call it once the process is gone. A run that had finished, or not yet begun, has no journal and needs nothing. */
+export function markInterrupted(root: string, runId: string, reason: string): void {
+  const journal = join(reportsFolder(root), `${runId}.running`);
+  if (!existsSync(journal)) return;
+  const facts = JSON.stringify({ ending: "interrupted", reason: printable(reason) });
+  const value = facts.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+  appendFileSync(journal, `\n<properties><property name="pytest_mcp.run" value="${value}"/></properties>\n`);
+>>>>>>> 0c15682 (Run trials in a scratch copy, and add run_tests and reproduce)
 }

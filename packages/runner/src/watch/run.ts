@@ -49,7 +49,6 @@ export class WatchRun {
   readonly outcome: Promise<Outcome>;
   readonly #options: RunOptions;
   readonly #id = newRunId();
-  readonly #journalPath: string;
   readonly #journal: JournalTail;
   readonly #failing: Set<string>;
   readonly #failed = new Set<string>();
@@ -62,8 +61,7 @@ export class WatchRun {
     const { plan } = options;
     this.#options = options;
     this.#failing = new Set(plan.failing);
-    this.#journalPath = join(reportsFolder(plan.root), `${this.#id}.running`);
-    this.#journal = tailJournal(this.#journalPath);
+    this.#journal = tailJournal(join(reportsFolder(plan.root), `${this.#id}.running`));
     this.log = new RunLog(join(plan.memory, `log-${this.#id}`), options);
     this.outcome = this.#follow();
   }
@@ -72,7 +70,7 @@ export class WatchRun {
     if (this.#cancelledFor !== undefined) return;
     this.#cancelledFor = reason;
     // Before the kill, or another process could read the journal as that of a crash.
-    markInterrupted(this.#journalPath, reason);
+    markInterrupted(this.#options.plan.root, this.#id, reason);
     void this.#options.spare.kill();
   }
 
@@ -95,7 +93,7 @@ export class WatchRun {
       });
       this.#read();
       // Again, since the journal may have been begun between the first mark and the kill.
-      if (this.#cancelledFor !== undefined) markInterrupted(this.#journalPath, this.#cancelledFor);
+      if (this.#cancelledFor !== undefined) markInterrupted(plan.root, this.#id, this.#cancelledFor);
       return { key: `plugin:${this.#id}`, cancelled: this.#cancelledFor !== undefined, tally: this.#tally, output };
     } finally {
       clearInterval(timer);
