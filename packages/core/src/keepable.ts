@@ -1,32 +1,26 @@
 /** Makes text from tests fit for the store: secrets masked, size bounded. */
-import { maskText, maskValue } from "./mask.ts";
+import { maskRecord } from "./mask.ts";
 import type { Frame, Occurrence, RunDetails, TestError } from "./records.ts";
 import { clip, clipMiddle } from "./text.ts";
 
 const OCCURRENCE_BYTES = 256_000;
 
 export function keepable(given: Occurrence): { occurrence: Occurrence; json: string } {
+  const masked = maskRecord(given);
   for (let scale = 1; ; scale /= 2) {
-    const occurrence = scaled(given, scale);
+    const occurrence = scaled(masked, scale);
     const json = JSON.stringify(occurrence);
     if (Buffer.byteLength(json) <= OCCURRENCE_BYTES || scale < 0.001) return { occurrence, json };
   }
 }
 
 export function keepableDetails(details: RunDetails): RunDetails {
-  return {
-    ...details,
-    reason: details.reason && clipMiddle(maskText(details.reason), 8000),
-    args: details.args?.map((arg) => maskText(arg)),
-  };
-}
-
-/** Masks every string in a JSON value, by its shape and by the key that holds it. */
-export function maskJson<T>(value: T, name = ""): T {
-  if (typeof value === "string") return maskValue(name, value) as T;
-  if (Array.isArray(value)) return value.map((item) => maskJson(item, name)) as T;
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, maskJson(item, key)])) as T;
+  const { reason, args, settings } = maskRecord({
+    reason: details.reason,
+    args: details.args,
+    settings: details.settings,
+  });
+  return { ...details, args, settings, reason: reason && clipMiddle(reason, 8000) };
 }
 
 function scaled(given: Occurrence, scale: number): Occurrence {
@@ -35,12 +29,11 @@ function scaled(given: Occurrence, scale: number): Occurrence {
     ...given,
     ...scaledError(given, scale),
     later_errors: given.later_errors?.slice(0, size(40)).map((error) => scaledError(error, scale / 4)),
-    output: entries(given.output, size(20), (_, text) => clipMiddle(maskText(text), size(32_000))),
-    params: entries(given.params, size(60), (name, text) => clip(maskValue(name, text), size(2000))),
-    locals: entries(given.locals, size(400), (name, value) => {
-      const masked = maskJson(value, name);
-      const json = typeof masked === "string" ? masked : (JSON.stringify(masked) ?? "");
-      return json.length > size(8000) ? clip(json, size(8000)) : masked;
+    output: entries(given.output, size(20), (text) => clipMiddle(text, size(32_000))),
+    params: entries(given.params, size(60), (text) => clip(text, size(2000))),
+    locals: entries(given.locals, size(400), (value) => {
+      const json = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+      return json.length > size(8000) ? clip(json, size(8000)) : value;
     }),
     fixtures: given.fixtures?.slice(0, size(100)),
   };
@@ -48,7 +41,7 @@ function scaled(given: Occurrence, scale: number): Occurrence {
 
 function scaledError(error: TestError, scale: number): TestError {
   const size = (full: number): number => Math.ceil(full * scale);
-  const text = (value: string, full: number): string => clip(maskText(value), size(full));
+  const text = (value: string, full: number): string => clip(value, size(full));
   const frames = (all: Frame[]): Frame[] =>
     // A runaway recursion says all it has to say at its two ends.
     (all.length > size(40) * 2 ? [...all.slice(0, size(40)), ...all.slice(-size(40))] : all).map((frame) => ({
@@ -56,7 +49,7 @@ function scaledError(error: TestError, scale: number): TestError {
       file: clip(frame.file, 1000),
       function: frame.function && clip(frame.function, 200),
       source: frame.source && text(frame.source, 2000),
-      locals: entries(frame.locals, size(100), (name, repr) => clip(maskValue(name, repr), size(4000))),
+      locals: entries(frame.locals, size(100), (repr) => clip(repr, size(4000))),
     }));
   const { comparison } = error;
   return {
@@ -64,7 +57,7 @@ function scaledError(error: TestError, scale: number): TestError {
     error_type: error.error_type && clip(error.error_type, 200),
     message: text(error.message, 32_000),
     line: error.line,
-    traceback: clipMiddle(maskText(error.traceback), size(128_000)),
+    traceback: clipMiddle(error.traceback, size(128_000)),
     frames: frames(error.frames),
     causes: error.causes?.slice(0, size(20)).map((cause) => ({
       error_type: cause.error_type,
@@ -83,11 +76,11 @@ function scaledError(error: TestError, scale: number): TestError {
 function entries<T>(
   record: Record<string, T> | undefined,
   most: number,
-  keep: (name: string, value: T) => T,
+  keep: (value: T) => T,
 ): Record<string, T | string> | undefined {
   if (!record) return undefined;
   const all = Object.entries(record);
-  const kept: [string, T | string][] = all.slice(0, most).map(([name, value]) => [clip(name, 199), keep(name, value)]);
+  const kept: [string, T | string][] = all.slice(0, most).map(([name, value]) => [clip(name, 199), keep(value)]);
   if (all.length > most) kept.push(["…", `[${all.length - most} more cut]`]);
   return Object.fromEntries(kept);
 }

@@ -61,3 +61,15 @@ export function patternOf(message: string): string {
     .replace(/(?<!\w)b?'[^']*'|"[^"]*"/g, "'…'")
     .replace(/\b0x[0-9a-f]+|(?<![A-Za-z_\d])\d+(\.\d+)?/gi, "N");
 }
+
+/** "a, b and 3 more". */
+export function listed(items: string[], most: number): string {
+  const shown = items.slice(0, most).map((item) => clip(item, 160));
+  return shown.join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+/** The error on one line, led by its type. */
+export function headlineOf({ error_type, message }: { error_type: string | null; message: string }): string {
+  const line = firstLine(message);
+  return !error_type || line.includes(error_type) || line.startsWith("assert ") ? line : `${error_type}: ${line}`;
+}

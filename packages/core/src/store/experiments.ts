@@ -1,5 +1,5 @@
 /** Finished experiments, the causes they found, and the trials of unfinished ones. */
-import { maskJson } from "../keepable.ts";
+import { maskRecord } from "../mask.ts";
 import type { Cause, Experiment } from "../records.ts";
 import type { Database } from "./database.ts";
 
@@ -23,7 +23,7 @@ export class Experiments {
 
   append(failureIds: string[], experiment: Experiment): void {
     const { db } = this;
-    const { kind, at, snapshot, finding, result } = maskJson(experiment);
+    const { kind, at, snapshot, finding, result } = maskRecord(experiment);
     db.transaction(() => {
       const sql = "INSERT INTO experiments (kind, at, snapshot, finding, result) VALUES (?, ?, ?, ?, ?)";
       const id = db.run(sql, kind, at, snapshot, finding, JSON.stringify(result));
@@ -40,7 +40,7 @@ export class Experiments {
     this.db.run(
       `UPDATE failures SET cause = ? WHERE id = ? AND open
          AND (? = 'breaking_edit' OR cause IS NULL OR cause ->> 'basis' <> 'breaking_edit')`,
-      JSON.stringify({ ...cause, diff: maskJson(cause.diff) }),
+      JSON.stringify({ ...cause, diff: maskRecord(cause.diff) }),
       Number(failureId),
       cause.basis,
     );

@@ -1,0 +1,98 @@
+/** Works out which test, and which error, a failure given by hand means. */
+import { posix } from "node:path";
+import { isTestSide, splitNodeid, testName } from "./nodeid.ts";
+import type { Frame, Occurrence } from "./records.ts";
+
+/** The original tool's arguments. */
+export interface Registered {
+  test_name: string;
+  file_path: string;
+  line_number: number | null;
+  error_message: string;
+  traceback: string;
+  locals?: Record<string, unknown>;
+}
+
+export function relativePath(root: string | null, path: string): string {
+  const slashed = posix.normalize(path.replaceAll("\\", "/"));
+  const prefix = root && `${root.replaceAll("\\", "/")}/`;
+  return prefix && slashed.startsWith(prefix) ? slashed.slice(prefix.length) : slashed;
+}
+
+/** `test_name` may be a bare name, `Class::name` or a whole node id. */
+export function nodeidOf(
+  root: string | null,
+  { test_name, file_path }: Pick<Registered, "test_name" | "file_path">,
+): string {
+  const name = /^[^[:]*\.(py|txt|rst|md)::/.test(test_name) ? test_name.slice(test_name.indexOf("::") + 2) : test_name;
+  const file = relativePath(root, file_path);
+  return name === file ? file : `${file}::${name}`;
+}
+
+/** Whether a node id given by hand, which may lack its class or have another machine's path, can be the real one. */
+export function mayBe(given: string, real: string): boolean {
+  const [one, other] = [splitNodeid(given), splitNodeid(real)];
+  const within = (long: string, short: string, joint: string): boolean => (joint + long).endsWith(joint + short);
+  const [file, otherFile] = [one.file.replace(/^\//, ""), other.file.replace(/^\//, "")];
+  return (
+    one.params === other.params &&
+    (within(file, otherFile, "/") || within(otherFile, file, "/")) &&
+    within(other.scopes.join("."), one.scopes.join("."), ".")
+  );
+}
+
+/** The name under which a report would list the test: `TestCart.test_total` is `test_total`. */
+export function bareName(nodeid: string): string {
+  return testName(nodeid).replace(/^[^[]*\./, "");
+}
+
+const TYPED = /^(?:[A-Za-z_][\w<>]*\.)*([A-Za-z_]\w*)(:|$)/;
+
+/** The bare class name, or null where neither the message nor the traceback gives one. */
+export function errorTypeOf(message: string, traceback: string): string | null {
+  const head = message.slice(0, 300).trim().replace(/^E\s+/, "").split("\n")[0] ?? "";
+  if (/^assert\b/.test(head)) return "AssertionError";
+  const lines = traceback.slice(-4000).trim().split("\n");
+  const footer = /:\d+: ([A-Za-z_]\w*)$/.exec(lines.at(-1)?.slice(-200) ?? "")?.[1];
+  const fromTraceback = lines.findLast((line) => typeIn(line.replace(/^E\s+/, "")))?.replace(/^E\s+/, "");
+  if (footer) return footer;
+  return (
+    typeIn(head) ?? typeIn(fromTraceback ?? "") ?? (/^E\s+assert\b/m.test(lines.join("\n")) ? "AssertionError" : null)
+  );
+}
+
+function typeIn(line: string): string | undefined {
+  const [whole = "", name = "", colon] = TYPED.exec(line.slice(0, 300)) ?? [];
+  if (/(Error|Exception|Warning|Exit|Interrupt|^Failed|^Timeout)$/.test(name) && name !== "Error") return name;
+  // Prose such as "Expected: 3" also has a capital and a colon, so ask for CamelCase or a module.
+  const classLike =
+    /^_?[A-Z][a-z\d]+[A-Z]/.test(name) || (whole.includes(".") && (colon === ":" || /^[A-Z]/.test(name)));
+  return classLike && name !== "py" ? name : undefined;
+}
+
+export function occurrenceOf(root: string | null, given: Registered): Occurrence {
+  return {
+    phase: null,
+    error_type: errorTypeOf(given.error_message, given.traceback),
+    message: given.error_message,
+    line: given.line_number,
+    traceback: given.traceback,
+    frames: framesOf(root, given.traceback),
+    locals: given.locals,
+  };
+}
+
+/** Only the locations: pasted tracebacks are too varied for more. */
+function framesOf(root: string | null, traceback: string): Frame[] {
+  return traceback.split("\n").flatMap((text) => {
+    const line = text.slice(0, 600).trim();
+    const found =
+      /^File "([^"]+)", line (\d+)(?:, in (\S+))?/.exec(line) ?? /^(\S+\.py):(\d+):(?: in (\S+))?/.exec(line);
+    if (!found) return [];
+    const file = relativePath(root, found[1] ?? "");
+    const elsewhere =
+      /^(<|\.\.)|(site|dist)-packages\/|\/lib\/python/i.test(file) ||
+      (root !== null && file.startsWith("/") && !isTestSide(file));
+    return [{ file, line: Number(found[2]), function: found[3] ?? null, in_project: !elsewhere }];
+  });
+}

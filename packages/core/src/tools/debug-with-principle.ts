@@ -1,0 +1,53 @@
+import * as z from "zod";
+import { evidenceFor } from "../evidence/evidence.ts";
+import { principle } from "../principles.ts";
+import { subjectOf } from "../subject.ts";
+import { clip, plural } from "../text.ts";
+import { APPENDS, defineTool, failureId, integer, type ResultOf } from "../tool.ts";
+
+export const debugWithPrinciple = defineTool({
+  name: "debug_with_principle",
+  title: "Debug with a principle",
+  description:
+    "Walks a failure or group through nine debugging principles. Without analysis: the evidence for the current or named principle. With it: keeps your note and gives the next principle's evidence. 1 the test and its code, 2 rerun, 3 values, 4 narrowing, 5 diff since it passed, 6 audit trail, 7 environment, 8 hand-off, 9 proof of the fix.",
+  input: z.object({
+    failure_id: failureId.optional(),
+    group_id: z.string().optional().describe("Instead of failure_id: the note reaches every member"),
+    analysis: z.string().optional().describe("What you found for this principle"),
+    principle_number: integer(1, 9).optional(),
+  }),
+  annotations: APPENDS,
+  records: "live",
+  handle(context, args) {
+    const { store } = context;
+    const analysis = args.analysis?.trim() ? args.analysis : undefined;
+    const apply = () => {
+      const { failure, group } = subjectOf(store, args);
+      const number = args.principle_number ?? failure.step;
+      const ids = (group?.members ?? [failure]).map((member) => member.id);
+      if (analysis) {
+        store.notes.append(ids, { principle: number, text: analysis, at: Date.now(), group_id: group?.id ?? null });
+        store.notes.setStep(ids, Math.min(9, number + 1));
+      }
+      return { failure, number, count: ids.length };
+    };
+    // The step is read and moved together, so that two clients cannot both take it.
+    const { failure, number, count } = analysis ? store.db.transaction(apply) : apply();
+    const { name, description } = principle(number);
+    const note = store.notes.of(failure.id).findLast((one) => one.principle === number);
+    const shown = analysis ? Math.min(9, number + 1) : number;
+    return {
+      message: analysis
+        ? `Noted principle ${number}${count > 1 ? ` on ${plural(count, "failure")}` : ""}.`
+        : `Nothing was recorded. Pass analysis to complete principle ${number}. ${description}`,
+      failure_id: failure.id,
+      status: store.failures.find(failure.id).status,
+      current_principle: { number, name, analysis: note ? clip(note.text, 8000) : null },
+      next_principle: number < 9 ? principle(number + 1) : null,
+      is_complete: number === 9 && note !== undefined,
+      evidence: evidenceFor(context, store.failures.find(failure.id), shown),
+    };
+  },
+});
+
+export type DebugResult = ResultOf<typeof debugWithPrinciple>;

@@ -1,0 +1,211 @@
+import * as z from "zod";
+import { changesSinceGreen, diffText, whatChanged } from "../changes.ts";
+import { largestThatFits, leading, nextOffset, RESULT_BUDGET, sizeOf } from "../fit.ts";
+import { historyOf, rerunCommand } from "../history.ts";
+import type { Context } from "../ports.ts";
+import { principle } from "../principles.ts";
+import type { Failure, Frame, Note, Occurrence } from "../records.ts";
+import { clip, clipMiddle, isoTime } from "../text.ts";
+import { defineTool, failureId, integer, offset, READS, type ResultOf } from "../tool.ts";
+import { listItem } from "./list-failures.ts";
+
+const PARTS = [
+  "message",
+  "traceback",
+  "frames",
+  "output",
+  "later_errors",
+  "notes",
+  "experiments",
+  "history",
+  "diff",
+] as const;
+type Part = (typeof PARTS)[number];
+
+export const getFailureInfo = defineTool({
+  name: "get_failure_info",
+  title: "Read a failure",
+  description: "One failure: error, frames with locals, output, history, rerun command, experiments and every note.",
+  input: z.object({
+    failure_id: failureId,
+    occurrence: integer(1, 1e9).optional().describe("An earlier occurrence, from history"),
+    part: z
+      .enum(PARTS)
+      .optional()
+      .describe("Only this part, uncut, as pages of text; diff is the edit since the last pass"),
+    offset,
+  }),
+  annotations: READS,
+  records: "live",
+  handle(context, args) {
+    const failure = context.store.failures.find(args.failure_id);
+    const occurrence = context.store.failures.occurrence(failure.id, args.occurrence);
+    if (!args.part) return overview(context, failure, occurrence);
+    const whole = partText(context, failure, occurrence, args.part);
+    const text = largestThatFits((scale) => whole.slice(args.offset, args.offset + Math.ceil(20_000 * scale)));
+    return { id: failure.id, part: args.part, text, next_offset: nextOffset(args.offset, text.length, whole.length) };
+  },
+});
+
+function overview(context: Context, failure: Failure, occurrence: Occurrence) {
+  const { store } = context;
+  const notes = store.notes.of(failure.id).map(noteItem);
+  const experiments = store.experiments.of(failure.id);
+  const history = historyItems(context, failure);
+  const resolution = failure.status === "resolved" ? whatChanged(context, failure) : undefined;
+  const fixed = {
+    ...listItem(failure),
+    flaky: failure.flaky,
+    phase: occurrence.phase,
+    error_type: occurrence.error_type,
+    line_number: occurrence.line,
+    occurrence_count: failure.occurrence_count,
+    first_seen: isoTime(failure.first_seen),
+    rerun_command: clip(rerunCommand(store, failure), 3000),
+    resolution: resolution && {
+      at: isoTime(failure.ended_at ?? 0),
+      changed: resolution.changed,
+      files: resolution.files.slice(0, 10),
+    },
+    closed_reason: failure.closed_reason ?? undefined,
+    skipped_since_failing: failure.skipped_run === null ? undefined : true,
+  };
+
+  return largestThatFits((scale) => {
+    const cut = new Set<Part>();
+    const size = (full: number): number => Math.ceil(full * scale);
+    const text = (part: Part, value: string, full: number, cutter = clip): string => {
+      if (value.length > size(full)) cut.add(part);
+      return cutter(value, size(full));
+    };
+    const last = <T>(part: Part, items: T[], full: number): T[] => {
+      if (items.length > size(full)) cut.add(part);
+      return items.slice(-size(full));
+    };
+    const values = <T>(
+      part: Part,
+      record: Record<string, T>,
+      full: number,
+      cutter = clip,
+    ): Record<string, T | string> =>
+      Object.fromEntries(
+        last(part, Object.entries(record), 60).map(([name, value]) => {
+          const shown = typeof value === "string" ? value : JSON.stringify(value);
+          return [name, shown.length > size(full) ? text(part, shown, full, cutter) : value];
+        }),
+      );
+    const frames = last("frames", shownFrames(occurrence.frames), 12).map((frame) => ({
+      ...frame,
+      source: frame.source && text("frames", frame.source, 300),
+      locals: frame.locals && values("frames", frame.locals, 400),
+    }));
+    const details = {
+      ...fixed,
+      error_message: text("message", occurrence.message, 3000),
+      traceback: text("traceback", occurrence.traceback, 5000, clipMiddle),
+      locals: values<unknown>(
+        "frames",
+        occurrence.locals ?? testLocals(failure, occurrence),
+        occurrence.locals ? 4000 : 400,
+      ),
+      frames,
+      subtest: occurrence.subtest,
+      causes: occurrence.causes
+        ?.slice(0, 10)
+        .map(({ error_type, message }) => ({ error_type, message: text("traceback", message, 300) })),
+      later_errors:
+        occurrence.later_errors &&
+        last("later_errors", occurrence.later_errors, 8).map((error) => ({
+          phase: error.phase,
+          error_type: error.error_type,
+          line_number: error.line,
+          subtest: error.subtest,
+          message: text("later_errors", error.message, 400),
+        })),
+      output: occurrence.output && values("output", occurrence.output, 1500, clipMiddle),
+      history: last("history", history, 10),
+      experiments: last("experiments", experiments, 8).map(({ kind, at, finding }) => ({
+        kind,
+        at: isoTime(at),
+        finding: text("experiments", finding, 500),
+      })),
+    };
+    // Notes cannot be had again by running the test, so the rest gives way first.
+    const room = scale > 0.2 ? Infinity : RESULT_BUDGET - sizeOf(details) - 1000;
+    const shown = leading(notes.toReversed(), room).reverse();
+    if (shown.length < notes.length) cut.add("notes");
+    const debug_session = {
+      id: `session_${failure.id}`,
+      current_step: failure.step,
+      note_count: notes.length,
+      notes:
+        sizeOf(shown) > room
+          ? shown.map((note) => ({ ...note, analysis: text("notes", note.analysis, 40_000) }))
+          : shown,
+    };
+    const truncated = cut.size ? `Cut: ${[...cut].join(", ")}. Call again with one of these as \`part\`.` : undefined;
+    return { ...details, debug_session, truncated };
+  });
+}
+
+/** The project's frames, and the innermost one wherever it is. */
+export function shownFrames(frames: Frame[]): Frame[] {
+  return frames.filter((frame, at) => frame.in_project || at === frames.length - 1);
+}
+
+function testLocals(failure: Failure, { frames }: Occurrence): Record<string, string> {
+  const own =
+    frames.findLast((frame) => frame.file === failure.file_path) ?? frames.findLast((frame) => frame.in_project);
+  return own?.locals ?? {};
+}
+
+function noteItem({ principle: number, text, at, group_id }: Note) {
+  return {
+    principle: number,
+    name: principle(number).name,
+    analysis: text,
+    at: isoTime(at),
+    group_id: group_id ?? undefined,
+  };
+}
+
+function historyItems({ store }: Context, failure: Failure, depth?: number) {
+  return historyOf(store, failure, depth).map(({ at, outcome, occurrence }) => ({
+    at: isoTime(at),
+    outcome,
+    occurrence,
+  }));
+}
+
+function partText(context: Context, failure: Failure, occurrence: Occurrence, part: Part): string {
+  const { store } = context;
+  const lines = (items: unknown[]): string => items.map((item) => JSON.stringify(item)).join("\n");
+  switch (part) {
+    case "message":
+    case "traceback":
+      return occurrence[part];
+    case "frames":
+      return lines([...occurrence.frames, ...(occurrence.locals ? [{ locals: occurrence.locals }] : [])]);
+    case "output":
+      return Object.entries(occurrence.output ?? {})
+        .map(([name, text]) => `--- ${name}\n${text}`)
+        .join("\n");
+    case "later_errors":
+      return lines(occurrence.later_errors ?? []);
+    case "notes":
+      return store.notes
+        .of(failure.id)
+        .map((note) => `--- principle ${note.principle}, ${isoTime(note.at)}\n${note.text}`)
+        .join("\n");
+    case "experiments":
+      return lines(store.experiments.of(failure.id));
+    case "history":
+      return lines(historyItems(context, failure, 1000));
+    case "diff": {
+      const changes = changesSinceGreen(context, failure);
+      return changes ? diffText(changes) : "No snapshots of a pass and a later failure are on record.";
+    }
+  }
+}
+
+export type FailureInfo = Exclude<ResultOf<typeof getFailureInfo>, { part: string }> & ReturnType<typeof overview>;

@@ -1,0 +1,59 @@
+import * as z from "zod";
+import { leading, nextOffset, RESULT_BUDGET } from "../fit.ts";
+import { findGroup } from "../grouping/groups.ts";
+import type { Failure } from "../records.ts";
+import { runBrief } from "../summary/ending.ts";
+import { clip, isoTime } from "../text.ts";
+import { defineTool, integer, offset, READS, type ResultOf } from "../tool.ts";
+
+export const listFailures = defineTool({
+  name: "list_failures",
+  title: "List failures",
+  description:
+    "Lists failing tests on record, open ones first, and says how the last pytest run ended. A failure is resolved only when a run shows its test passing.",
+  input: z.object({
+    status: z
+      .enum(["open", "new", "in_progress", "resolved", "closed", "all"])
+      .optional()
+      .describe("open is new or in_progress"),
+    group_id: z.string().optional().describe("From analyze_failures"),
+    query: z.string().optional().describe("Text in the node id, error type or message"),
+    limit: integer(1, 1e9).default(25),
+    offset,
+  }),
+  annotations: READS,
+  records: "live",
+  handle({ store }, { status, group_id, query, limit, offset }) {
+    const ids = group_id ? findGroup(store, group_id).members.map((member) => member.id) : undefined;
+    const page = store.failures.list(
+      { status: status === "all" ? undefined : status, query, ids },
+      Math.min(limit, 200),
+      offset,
+    );
+    const failures = leading(page.failures.map(listItem), RESULT_BUDGET - 1500);
+    const run = store.runs.latest();
+    return {
+      total: page.total,
+      failures,
+      next_offset: nextOffset(offset, failures.length, page.total),
+      last_run: run ? runBrief(run) : null,
+    };
+  },
+});
+
+export function listItem(failure: Failure) {
+  return {
+    id: failure.id,
+    timestamp: isoTime(failure.last_seen),
+    status: failure.status,
+    nodeid: clip(failure.nodeid, 2000),
+    test_name: clip(failure.test_name, 2000),
+    file_path: clip(failure.file_path, 2000),
+    error_type: failure.error_type,
+    error_message: clip(failure.message, 199),
+    current_debug_step: failure.step,
+    ...(failure.flaky ? { flaky: true } : {}),
+  };
+}
+
+export type ListResult = ResultOf<typeof listFailures>;

@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { bareName, mayBe, nodeidOf, occurrenceOf, type Registered } from "../identity.ts";
+import type { Context } from "../ports.ts";
+import { pruneRegistered } from "../store/retention.ts";
+import { APPENDS, defineTool, orText, type ResultOf } from "../tool.ts";
+
+export const registerPytestFailure = defineTool({
+  name: "register_pytest_failure",
+  title: "Register a failure",
+  description:
+    "Records a failure by hand, such as one pasted from a log. Local pytest runs are recorded without it. The same test again is a new occurrence of the same failure.",
+  input: z.object({
+    test_name: z.string().min(1).describe("The test's name or node id"),
+    file_path: z.string().min(1),
+    // A caller that does not know the line sends null. The schema stays a plain integer.
+    line_number: z.preprocess((line) => (line === null ? 0 : line), orText(z.number().int().min(0).max(1e9))),
+    error_message: z.string(),
+    traceback: z.string(),
+    locals: orText(z.record(z.string(), z.unknown())).optional().describe("Variable names and values"),
+  }),
+  annotations: APPENDS,
+  records: "stored",
+  handle(context, args, { reported }) {
+    const id = reported
+      ? context.store.ledger.add(reported)
+      : byHand(context, { ...args, line_number: args.line_number || null });
+    return {
+      failureId: id,
+      sessionId: `session_${id}`,
+      message: `Recorded as failure ${id}.`,
+      next_step: "Call debug_with_principle with this failure_id for the evidence on its next principle.",
+    };
+  },
+});
+
+function byHand({ root, store }: Context, given: Registered): string {
+  return store.db.transaction(() => {
+    const spelled = nodeidOf(root, given);
+    let failure = store.failures.byNodeid(spelled);
+    if (!failure) {
+      const tail = `%${spelled.slice(0, spelled.indexOf("::")).split("/").at(-1)}`;
+      const matches = store.failures
+        .where("test_name = ? AND +by_hand = 0 AND file_path LIKE ?", bareName(spelled), tail)
+        .filter((known) => mayBe(spelled, known.nodeid));
+      failure = matches.length === 1 ? matches[0] : matches.find((known) => known.line === given.line_number);
+    }
+    // It is the latest news of the test, whatever the clock of an earlier report said.
+    const at = Math.max(Date.now(), (failure?.ended_at ?? 0) + 0.001, failure?.last_seen ?? 0);
+    const id = store.ledger.add({
+      nodeid: failure?.nodeid ?? spelled,
+      occurrence: occurrenceOf(root, given),
+      at,
+      run: null,
+    });
+    if (failure) pruneRegistered(store.db, id);
+    store.settle([id]);
+    return id;
+  });
+}
+
+export type RegisterResult = ResultOf<typeof registerPytestFailure>;

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { Problem } from "../errors.ts";
+import type { Context, Runner } from "../ports.ts";
+import { summarize } from "../summary/summary.ts";
+import { clipMiddle } from "../text.ts";
+import { defineTool, EXECUTES, orText, type ResultOf, timeBudget } from "../tool.ts";
+
+export const runTests = defineTool({
+  name: "run_tests",
+  title: "Run tests",
+  description: "Runs pytest, records the run, and returns the counts and a short summary with one entry per cause.",
+  input: z.object({
+    tests: orText(z.preprocess((tests) => (typeof tests === "string" ? [tests] : tests), z.array(z.string().min(1))))
+      .default([])
+      .describe("Paths or node ids; all tests if empty"),
+    keyword: z.string().optional().describe("An expression for pytest's -k"),
+    only_failed: orText(z.boolean()).default(false).describe("Only the open failures"),
+    time_budget_s: timeBudget,
+  }),
+  annotations: EXECUTES,
+  records: "stored",
+  runsTests: true,
+  async handle(context, { tests, keyword, only_failed, time_budget_s }, call) {
+    const runner = runnerOf(context);
+    const selected = only_failed ? openAmong(context, tests) : tests;
+    const { run, hung } = await runner.runTests({ tests: selected, keyword, time_budget_s }, call);
+    return {
+      ending: run.ending,
+      counts: run.counts,
+      summary: summarize(context, run).text,
+      hung: hung && { nodeid: hung.nodeid, stack: clipMiddle(hung.stack, 4000) },
+    };
+  },
+});
+
+function openAmong({ store }: Context, tests: string[]): string[] {
+  const prefixes = tests.map((test) => test.replace(/^\.(\/|$)|\/$/g, ""));
+  const within = (nodeid: string, prefix: string): boolean =>
+    prefix === "" || (nodeid.startsWith(prefix) && /^($|\/|::|\[)/.test(nodeid.slice(prefix.length)));
+  const open = store.failures
+    .open()
+    .filter(({ nodeid }) => !tests.length || prefixes.some((prefix) => within(nodeid, prefix)))
+    // pytest is pointed at the folder of a conftest.py that failed, not at the file.
+    .map(({ nodeid }) => nodeid.replace(/(^|\/)conftest\.py$/, "") || ".");
+  if (open.length) return open;
+  throw new Problem("invalid", "There is no open failure to run again.", "Call run_tests without only_failed.");
+}
+
+export function runnerOf({ runner, root }: Context): Runner {
+  if (runner) return runner;
+  if (root === null)
+    throw new Problem("setup", "The server was started outside a project.", "Pass --project to run tests.");
+  throw new Problem(
+    "invalid",
+    "Running tests is switched off by --no-run.",
+    "Run pytest yourself, or start without that flag.",
+  );
+}
+
+export type RunTestsResult = ResultOf<typeof runTests>;
