@@ -86,10 +86,11 @@ export class Checkout {
     const folders = [""];
     for (const folder of folders) {
       if (folders.length > MOST_FOLDERS || folder.split("/").length > DEEPEST) break;
-      const listing = this.list(folder);
-      if (folder !== "" && (listing.has("pyvenv.cfg") || listing.has("conda-meta"))) continue;
-      for (const [name, kind] of listing)
-        if (kind === "folder" && !NOT_SOURCE.test(name)) folders.push(within(folder, name));
+      for (const [name, kind] of this.list(folder)) {
+        if (kind !== "folder" || NOT_SOURCE.test(name)) continue;
+        const inner = this.list(within(folder, name));
+        if (!inner.has("pyvenv.cfg") && !inner.has("conda-meta")) folders.push(within(folder, name));
+      }
     }
     this.allFolders = folders;
     return folders;

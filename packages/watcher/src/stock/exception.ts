@@ -45,3 +45,12 @@ export function statement(lines: string[]): string {
     .map((line) => line.slice(Math.min(indent, indentOf(line))))
     .join("\n");
 }
+
+/** A SyntaxError prints its place first. A message is known by its first line, so the type is moved there. */
+export function typeFirst(lines: string[]): string {
+  const named = Math.max(
+    0,
+    lines.findLastIndex((line) => typeIn(line)),
+  );
+  return [...lines.slice(named), ...lines.slice(0, named)].join("\n");
+}

@@ -77,8 +77,7 @@ export class FramePaths {
     }
     // Compiled extensions report relative paths too, such as pandas/_libs/index.pyx.
     const plausible = (file: string) =>
-      file.endsWith(".py") &&
-      (!this.hasFiles || !file.includes("/") || this.checkout.has(file.split("/")[0] as string));
+      file.endsWith(".py") && (!this.hasFiles || this.checkout.has(file.split("/")[0] as string));
     return inside.find(plausible) ?? null;
   }
 }

@@ -2,7 +2,7 @@
 import type { Frame } from "@pytest-mcp/core/records";
 import { indentOf, isCarets, LONGEST_LINE, newFrame, type Raised, statement, typeIn } from "./exception.ts";
 
-const RUNNER = /[\\/](?:_pytest|pluggy)[\\/]|[\\/]doctest\.py$|^<doctest /;
+const HEADER = /^(?:Exception Group )?Traceback \(most recent call last\):/;
 
 export function nativeFrame(line: string): Frame | null {
   const match = line.length < LONGEST_LINE && /^File "([^"]+)", line (\d{1,9})(?:, in (.+))?$/.exec(line.trim());
@@ -21,14 +21,14 @@ export function parseNative(lines: string[]): Raised {
     if (frame) {
       entries.push({ frame, source: [] });
       flattened = at > 0 && indentOf(line) === 0;
-    } else if (line.trim() === "" || isCarets(line) || line.endsWith("(most recent call last):")) continue;
+    } else if (line.trim() === "" || isCarets(line) || HEADER.test(line)) continue;
     else if (indentOf(line) === 0 && !(flattened && (source?.length === 0 || !typeIn(line)))) break;
     else if (!line.includes("[Previous line repeated")) source?.push(line);
   }
   const message = lines.slice(at).join("\n").trimEnd();
-  const frames = entries
-    .filter(({ frame }) => !RUNNER.test(frame.file))
-    .map(({ frame, source }) => (source.length > 0 ? { ...frame, source: statement(source) } : frame));
+  const frames = entries.map(({ frame, source }) =>
+    source.length > 0 ? { ...frame, source: statement(source) } : frame,
+  );
   return { type: typeIn(message), message, frames };
 }
 

@@ -1,6 +1,6 @@
 /** pytest's own traceback layouts: long, short, their mixture, and the bare `E` lines of --tb=line and --tb=no. */
 import type { Frame } from "@pytest-mcp/core/records";
-import { indentOf, isCarets, LONGEST_LINE, newFrame, type Raised, statement, typeIn } from "./exception.ts";
+import { indentOf, isCarets, LONGEST_LINE, newFrame, type Raised, statement, typeFirst, typeIn } from "./exception.ts";
 import { nativeFrame } from "./native-style.ts";
 
 const LOCATION = /^([^\s>].*?):(\d{1,9}):(?: in (\S.*)| ([\p{L}_][\p{L}\p{N}_]*))? ?$/u;
@@ -25,9 +25,15 @@ function localsIn(lines: string[]): [string, string][] {
   return locals;
 }
 
+function signatureIn(source: string): string {
+  const start = Math.max(0, source.search(/\b(?:def|lambda) /));
+  const code = source.slice(start, start + LONGEST_LINE).replace(/"[^"\n]*"|'[^'\n]*'|#.*/g, "");
+  return code.split(/: *\n/, 1)[0] as string;
+}
+
 /** `a = 1, b = 2`. A repr can hold the same punctuation, so a name counts only if the signature has it. */
-function argumentsIn(lines: string[], signature: string): [string, string][] {
-  const names = new Set(signature.slice(0, LONGEST_LINE).match(/[\p{L}\p{N}_]+/gu));
+function argumentsIn(lines: string[], source: string): [string, string][] {
+  const names = new Set(signatureIn(source).match(/[\p{L}\p{N}_]+/gu));
   const text = lines.join("\n").trimEnd();
   const starts = [...text.matchAll(/(?:^|, )([\p{L}_][\p{L}\p{N}_]{0,200}) = /gmu)].filter(([, name]) =>
     names.delete(name as string),
@@ -75,12 +81,10 @@ function describeShort(frame: Frame, lines: string[]): void {
 function errorIn(marked: string[], frames: Frame[]): string {
   const indent = marked.reduce((least, line) => (line.trim() ? Math.min(least, indentOf(line)) : least), Infinity);
   const lines = marked.map((line) => line.slice(indent));
-  // A SyntaxError gives its place first and its type last.
   const place = nativeFrame(lines[0] ?? "");
   if (!place) return lines.join("\n").trimEnd();
-  const named = lines.findLastIndex((line) => typeIn(line));
-  frames.push(named > 1 ? { ...place, source: lines[1]?.trim() } : place);
-  return [...lines.slice(Math.max(named, 0)), ...lines.slice(0, Math.max(named, 0))].join("\n");
+  frames.push(lines.length > 2 ? { ...place, source: lines[1]?.trim() } : place);
+  return typeFirst(lines);
 }
 
 export function parsePytestStyle(lines: string[]): Raised {

@@ -2,7 +2,7 @@
 import type { Phase, TestError } from "@pytest-mcp/core/records";
 import type { Verdict } from "../xml/junit.ts";
 import { comparisonIn } from "./comparison.ts";
-import { type Raised, typeIn } from "./exception.ts";
+import { type Raised, typeFirst, typeIn } from "./exception.ts";
 import { parseTraceback, plainText, withoutMargin } from "./traceback.ts";
 
 export interface StockError extends TestError {
@@ -37,8 +37,8 @@ export function stockError(verdict: Verdict): StockError {
   const [phase, given] = phaseAndMessage(verdict);
   // Where pytest has no exception to quote, it repeats the body as the message.
   const isWholeBody = given === "" || opening(given) === opening(traceback);
-  const useBody = isWholeBody || given.startsWith('File "');
-  const message = (useBody && raised.message) || given || traceback;
+  const quoted = given.startsWith('File "') ? typeFirst(given.split("\n")) : given;
+  const message = (isWholeBody && raised.message) || quoted || traceback;
   // Under pytrace=False the body is the user's own text, whatever it looks like.
   const isOwnText = given.startsWith("Failed: ") && opening(given.slice(8)) === opening(traceback);
   const error_type =

@@ -8,6 +8,11 @@ const CHAIN_LINKS = [
   "During handling of the above exception, another exception occurred:",
 ];
 const MOST_CAUSES = 20;
+/** The frames of whatever ran or imported the test say nothing of why it failed. */
+const MACHINERY =
+  /[\\/](?:_pytest|pluggy)[\\/]|[\\/](?:doctest|importlib[\\/]__init__)\.py$|^<(?:doctest |frozen importlib)/;
+/** pytest's own wrappers, which show under --full-trace. */
+const WRAPPERS = ["CollectError", "ConftestImportFailure"];
 
 /** Removes colour codes, and restores the characters above U+FFFF that pytest up to 9.0 spells as `#x1F4E6`. */
 export function plainText(text: string): string {
@@ -59,10 +64,12 @@ function parseOne(lines: string[], isCause: boolean): Raised {
 export function parseTraceback(body: string): Raised & { causes: Raised[] } {
   const lines = body.split("\n").map((line) => (line.trim() === "" ? "" : line));
   const doctest = parseDoctest(lines);
-  if (doctest) return { ...doctest, causes: [] };
-  const [last = [], ...earlier] = splitChain(lines).reverse();
-  const raised = parseOne(last, false);
-  const chain = earlier.slice(0, MOST_CAUSES).map((part) => parseOne(part, true));
-  const causes = [...(raised.members ?? []), ...chain.flatMap((cause) => [cause, ...(cause.members ?? [])])];
-  return { ...raised, causes: causes.slice(0, MOST_CAUSES) };
+  const parts = doctest ? [] : splitChain(lines).reverse().slice(0, MOST_CAUSES);
+  const chain = doctest ? [doctest] : parts.map((part, at) => parseOne(part, at > 0));
+  if (chain.length > 1 && WRAPPERS.includes(chain[0]?.type ?? "")) chain.shift();
+  const [raised, ...causes] = chain
+    .flatMap((each) => [each, ...(each.members ?? [])])
+    .slice(0, MOST_CAUSES + 1)
+    .map((each) => ({ ...each, frames: each.frames.filter(({ file }) => !MACHINERY.test(file)) }));
+  return { ...(raised as Raised), causes };
 }
