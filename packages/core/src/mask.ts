@@ -18,7 +18,7 @@ const BINDING = new RegExp(
   `${NAME}(?:\\\\?['"]\\]?)?(: ?(?:str|bytes) ?= ?| {0,12}(?:[=!]=|=>|=|:(?!:)) {0,4}|(?<=['"]), (?=b?['"]))`,
   "gi",
 );
-const FLAG = new RegExp(`--[a-z-]{0,24}?${NAME}( |', '|", ?")(?!-)([^\\s'"]+)`, "gi");
+const FLAG = new RegExp(`--(?:[a-z]{1,12}-){0,3}?${NAME}( |', '|", ?")(?!-)([^\\s'"]+)`, "gi");
 
 const quotedBy = (quote: string) => `[^${quote}\\\\\\n]*(?:\\\\.[^${quote}\\\\\\n]*){0,500}`;
 const QUOTED = new RegExp(
@@ -57,6 +57,11 @@ const PRIVATE_KEY =
 const URL_PASSWORD = /(:\/\/[^\s:/@'"]{0,200}:)([^\s/'"]{1,400})(?=@)/g;
 const AFTER_PREFIX =
   /(\bBearer (?=[\w.~+/=-]{0,40}\d|[\w.~+/=-]{20})|\bBasic (?=[A-Za-z0-9+/]{6,200}=)|hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w.~+/=-]{6,}/g;
+
+/** Most text holds no secret. Every name and every shape above contains one of these, which are quicker to rule out. */
+const NAME_HINT = /pass|secret|crede|auth|[\w-]key|token|pw|cookie|session|jwt|sig/i;
+const SHAPE_HINT =
+  /A[KS]IA|gh[pousr]_|b_pat_|glpat|xox|xapp|k_live|k_test|whsec|sk-|AIza|ya29|GOCSPX|npm_|hf_|shpat|dop_v1|pypi-|SG\.|eyJ|BEGIN|:\/\/|Bearer|Basic|hooks/;
 
 /** Each value is searched for in the whole text, so their number is capped. */
 const MOST_REPEATS = 16;
@@ -117,23 +122,30 @@ function remember(found: Set<string>, value: string): void {
   if (value.length >= 4 && value.length <= 500 && !value.includes(MASK) && found.size < MOST_REPEATS) found.add(value);
 }
 
-function maskOnce(text: string, found: Set<string>): string {
+function maskByShape(text: string, found: Set<string>): string {
   const hide = (kept: string, value: string) => {
     remember(found, value);
     return kept + MASK;
   };
-  const shaped = text
+  return text
     .replace(PRIVATE_KEY, `$1${MASK}`)
     .replace(KEY_SHAPES, (key) => hide("", key))
     .replace(URL_PASSWORD, (all, start, value) => (/^\$?\{.*\}$|^%s$/.test(value) ? all : hide(start, value)))
-    .replace(AFTER_PREFIX, `$1${MASK}`)
-    .replace(FLAG, (all, sure, gap, value) =>
-      (sure && gap !== " ") || looksRandom(value) ? hide(all.slice(0, -value.length), value) : all,
-    );
+    .replace(AFTER_PREFIX, `$1${MASK}`);
+}
+
+function maskOnce(text: string, found: Set<string>): string {
+  const shaped = SHAPE_HINT.test(text) ? maskByShape(text, found) : text;
+  if (!NAME_HINT.test(shaped)) return shaped;
   for (const [, value = "", expression = ""] of shaped.matchAll(EXPLAINED)) {
     if (isSecret(expression.replace(/['"\])(]{1,4}$/, ""), value)) remember(found, value);
   }
-  return maskByName(shaped, found);
+  const flagged = shaped.replace(FLAG, (all, sure, gap, value) => {
+    if (!(sure && gap !== " ") && !looksRandom(value)) return all;
+    remember(found, value);
+    return all.slice(0, -value.length) + MASK;
+  });
+  return maskByName(flagged, found);
 }
 
 /** A value known from one place is hidden everywhere, though an ordinary word only where it is a whole string. */
@@ -153,7 +165,7 @@ function isSecret(name: string, value: string): boolean {
 }
 
 function maskNamed(name: string, repr: string, found: Set<string>): string {
-  const match = WHOLE_NAME.exec(name.slice(-60));
+  const match = name && WHOLE_NAME.exec(name.slice(-60));
   if (!match || /^(?:None|True|False|\d{1,3}|b?''|\[\]|\{\}|\(\)|)$|^<(?:function|class|module) /.test(repr)) {
     return maskOnce(repr, found);
   }
@@ -193,9 +205,9 @@ function mapStrings(
   if (typeof value === "number" && named) return map(name, String(value)) === String(value) ? value : MASK;
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, name, named, map));
   if (value === null || typeof value !== "object") return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, mapStrings(item, key, named || NAMED_VALUES.has(key), map)]),
-  );
+  const copy: Record<string, unknown> = { ...value };
+  for (const key in copy) copy[key] = mapStrings(copy[key], key, named || NAMED_VALUES.has(key), map);
+  return copy;
 }
 
 /** Masks a whole record, such as an occurrence, so that a password among its locals is hidden in its message too. */

@@ -9,7 +9,7 @@ export interface Raised {
   /** The members of a group. */
   members?: Raised[];
   /** A doctest fails at its example, even if the traceback goes deeper into the same file. */
-  example?: Frame;
+  line?: number;
 }
 
 /** No path or name is longer, and so no pattern ever sees a giant line. */

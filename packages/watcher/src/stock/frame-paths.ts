@@ -21,6 +21,7 @@ export class FramePaths {
   /** A folder as the report spells it, to the same folder of the project. */
   private readonly folders = new Map<string, string>();
   private readonly places = new Map<string, string | null>();
+  private readonly learned = new Set<string>();
   private hasFiles = false;
 
   constructor(checkout: Checkout, root: string | null, rootdir: string) {
@@ -32,10 +33,12 @@ export class FramePaths {
   /** A test's own frame shows how the report spells a path that we know. Call this for all tests before `place`. */
   learn(testFile: string, found: boolean, paths: string[]): void {
     this.hasFiles ||= found;
-    const path = paths.reduce(
-      (best, each) => (sharedTail(each, testFile) > sharedTail(best, testFile) ? each : best),
-      "",
-    );
+    const name = testFile.slice(testFile.lastIndexOf("/") + 1);
+    const [path = ""] = paths
+      .filter((each) => each.endsWith(name))
+      .sort((a, b) => sharedTail(b, testFile) - sharedTail(a, testFile));
+    if (this.learned.has(path)) return;
+    this.learned.add(path);
     const shared = sharedTail(path, testFile);
     if (path === "" || shared === 0 || this.folders.size > 50) return;
     const above = (full: string) =>

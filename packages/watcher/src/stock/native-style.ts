@@ -65,10 +65,15 @@ export function parseDoctest(lines: string[]): Raised | null {
   const example = line === "None" ? undefined : { ...newFrame(file, line, null), source };
   const frames = example ? [example] : [];
   if (kind === "DocTestFailure") {
-    return { type: kind, message: [source, ...lines.slice(outcome, end)].join("\n").trim(), frames, example };
+    return {
+      type: kind,
+      message: [source, ...lines.slice(outcome, end)].join("\n").trim(),
+      frames,
+      line: example?.line,
+    };
   }
   const header = lines.findLastIndex((text, at) => at < end && text.startsWith("Traceback (most recent"));
   const raised = parseNative(lines.slice(header < 0 ? outcome + 1 : header, end));
   const message = `${raised.message}\n${source}\n${lines[outcome]}`;
-  return { type: raised.type, message, frames: [...frames, ...raised.frames], example };
+  return { type: raised.type, message, frames: [...frames, ...raised.frames], line: example?.line };
 }

@@ -113,7 +113,7 @@ export function parsePytestStyle(lines: string[]): Raised {
     // The marker of a cut splits a giant message without ending it.
     if (inError && line.startsWith("… [")) continue;
     inError = false;
-    const plain = line.length < LONGEST_LINE && line[0] !== " " && !line.includes(" = ");
+    const plain = line.length < LONGEST_LINE && line[0] !== " " && line[0] !== ">" && !line.includes(" = ");
     const location = plain ? LOCATION.exec(line) : null;
     const request = plain && !marked ? FIXTURE_REQUEST.exec(line) : null;
     if (line.startsWith("_ _ _ ")) nextEntry(null);

@@ -2,12 +2,8 @@
 import type { Phase, TestError } from "@pytest-mcp/core/records";
 import type { Verdict } from "../xml/junit.ts";
 import { comparisonIn } from "./comparison.ts";
-import { type Raised, typeFirst, typeIn } from "./exception.ts";
+import { typeFirst, typeIn } from "./exception.ts";
 import { parseTraceback, plainText, withoutMargin } from "./traceback.ts";
-
-export interface StockError extends TestError {
-  example?: Raised["example"];
-}
 
 function phaseAndMessage(verdict: Verdict): [Phase | null, string] {
   const message = plainText(verdict.message).trim();
@@ -20,8 +16,10 @@ function phaseAndMessage(verdict: Verdict): [Phase | null, string] {
   return old ? [old[1] as Phase, ""] : [null, message];
 }
 
-function opening(text: string): string {
-  return text.slice(0, 1000).replace(/\s+/g, "").slice(0, 100);
+/** Whether two texts begin alike, white space aside. */
+function isSameText(a: string, b: string): boolean {
+  const opening = (text: string) => text.slice(0, 1000).replace(/\s+/g, "").slice(0, 100);
+  return a.trimStart()[0] === b[0] && opening(a) === opening(b);
 }
 
 /** With no traceback to confirm it, a leading word is a type only if it is spelled like one. */
@@ -31,29 +29,28 @@ function typeInMessage(message: string, isWholeBody: boolean): string | null {
   return !isWholeBody && /^\p{Lu}|^\w+\./u.test(message) ? type : null;
 }
 
-export function stockError(verdict: Verdict): StockError {
+export function stockError(verdict: Verdict): TestError {
   const traceback = withoutMargin(plainText(verdict.body));
-  const raised = parseTraceback(traceback);
+  const [raised, ...causes] = parseTraceback(traceback);
   const [phase, given] = phaseAndMessage(verdict);
   // Where pytest has no exception to quote, it repeats the body as the message.
-  const isWholeBody = given === "" || opening(given) === opening(traceback);
+  const isWholeBody = given === "" || isSameText(given, traceback);
   const quoted = given.startsWith('File "') ? typeFirst(given.split("\n")) : given;
   const message = (isWholeBody && raised.message) || quoted || traceback;
   // Under pytrace=False the body is the user's own text, whatever it looks like.
-  const isOwnText = given.startsWith("Failed: ") && opening(given.slice(8)) === opening(traceback);
+  const isOwnText = given.startsWith("Failed: ") && isSameText(given.slice(8), traceback);
   const error_type =
     (isOwnText ? null : raised.type) ?? typeInMessage(message, isWholeBody) ?? typeIn(verdict.type ?? "");
-  const error: StockError = {
+  const error: TestError = {
     phase,
     error_type,
     message,
-    line: null,
+    line: raised.line ?? null,
     traceback,
     frames: isOwnText ? [] : raised.frames,
   };
-  if (raised.example) error.example = raised.example;
-  if (raised.causes.length > 0 && !isOwnText) {
-    error.causes = raised.causes.map(({ type, message, frames }) => ({ error_type: type, message, frames }));
+  if (causes.length > 0 && !isOwnText) {
+    error.causes = causes.map(({ type, message, frames }) => ({ error_type: type, message, frames }));
   }
   const comparison = error_type === "AssertionError" ? comparisonIn(message) : undefined;
   if (comparison) error.comparison = comparison;

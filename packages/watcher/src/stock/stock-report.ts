@@ -1,6 +1,6 @@
 /** The report of `pytest --junitxml`, written with no plugin of ours. */
 import { createHash } from "node:crypto";
-import type { Ending, Frame, Occurrence, Report, RunDetails, TestResult } from "@pytest-mcp/core/records";
+import type { Ending, Frame, Occurrence, Report, RunDetails, TestError, TestResult } from "@pytest-mcp/core/records";
 import type { Checkout } from "../checkout.ts";
 import type { Origin } from "../origin.ts";
 import { likelyRootdirs, startOf } from "../origin.ts";
@@ -8,16 +8,16 @@ import { addResult, anchor } from "../results.ts";
 import type { Case, Suite } from "../xml/junit.ts";
 import { FramePaths, forwardSlashes, isLibrary } from "./frame-paths.ts";
 import { type Identity, identify, type Named } from "./identity.ts";
-import { type StockError, stockError } from "./stock-error.ts";
+import { stockError } from "./stock-error.ts";
 import { plainText, restoreAstral } from "./traceback.ts";
 
 interface Entry extends Named {
   testcase: Case;
-  errors: StockError[];
+  errors: TestError[];
 }
 
 const NO_PATHS: string[] = [];
-const NO_ERRORS: StockError[] = [];
+const NO_ERRORS: TestError[] = [];
 const STREAM_NAMES: Record<string, string> = { Log: "log", Out: "stdout", Err: "stderr" };
 
 function isInternalError({ verdicts }: Case): boolean {
@@ -59,15 +59,16 @@ function outputOf({ streams }: Case): Record<string, string> | undefined {
   return Object.keys(output).length > 0 ? output : undefined;
 }
 
-function occurrenceOf({ example, ...error }: StockError, testcase: Case, file: string, paths: FramePaths): Occurrence {
+/** Completes the error in place: copying ten thousand of them shows in the time of a large report. */
+function occurrenceOf(occurrence: Occurrence, testcase: Case, file: string, paths: FramePaths): Occurrence {
   const place = (frame: Frame) => {
     const placed = paths.place(frame.file);
-    if (placed !== null) Object.assign(frame, { file: placed, in_project: true });
+    frame.in_project = placed !== null;
+    frame.file = placed ?? frame.file;
   };
-  error.frames.forEach(place);
-  for (const cause of error.causes ?? []) cause.frames?.forEach(place);
-  const line = (example ?? error.frames.findLast((frame) => frame.file === file))?.line ?? null;
-  const occurrence: Occurrence = { ...error, line };
+  occurrence.frames.forEach(place);
+  for (const cause of occurrence.causes ?? []) cause.frames?.forEach(place);
+  occurrence.line ??= occurrence.frames.findLast((frame) => frame.file === file)?.line ?? null;
   const output = outputOf(testcase);
   if (output) occurrence.output = output;
   if (Number(testcase.time) >= 0) occurrence.duration_s = Number(testcase.time);

@@ -16,7 +16,9 @@ const WRAPPERS = ["CollectError", "ConftestImportFailure"];
 
 /** Removes colour codes, and restores the characters above U+FFFF that pytest up to 9.0 spells as `#x1F4E6`. */
 export function plainText(text: string): string {
-  return restoreAstral(text.replace(/(?:#x1B|\p{Cc}(?<![\t\n\r]))\[[\d;]{0,40}m/gu, "").replaceAll("\r\n", "\n"));
+  const coloured = text.includes("#x1B[") || text.includes("\x1b[");
+  const plain = coloured ? text.replace(/(?:#x1B|\p{Cc}(?<![\t\n\r]))\[[\d;]{0,40}m/gu, "") : text;
+  return restoreAstral(plain.includes("\r") ? plain.replaceAll("\r\n", "\n") : plain);
 }
 
 export function restoreAstral(text: string): string {
@@ -38,6 +40,7 @@ export function withoutMargin(body: string): string {
 
 /** One part for each exception of a chain, the first raised first. */
 function splitChain(lines: string[]): string[][] {
+  if (!lines.some((line) => CHAIN_LINKS.includes(line))) return [lines];
   const parts: string[][] = [[]];
   for (const [at, line] of lines.entries()) {
     const part = parts.at(-1) as string[];
@@ -60,16 +63,14 @@ function parseOne(lines: string[], isCause: boolean): Raised {
   return { type: typeIn(message), message, frames: [] };
 }
 
-/** The final exception, with the members of its group and then its chain, nearest first. */
-export function parseTraceback(body: string): Raised & { causes: Raised[] } {
-  const lines = body.split("\n").map((line) => (line.trim() === "" ? "" : line));
+/** The final exception, then the members of its group, then its chain, nearest first. */
+export function parseTraceback(body: string): [Raised, ...Raised[]] {
+  const lines = body.split("\n").map((line) => (line.endsWith(" ") && line.trim() === "" ? "" : line));
   const doctest = parseDoctest(lines);
   const parts = doctest ? [] : splitChain(lines).reverse().slice(0, MOST_CAUSES);
   const chain = doctest ? [doctest] : parts.map((part, at) => parseOne(part, at > 0));
   if (chain.length > 1 && WRAPPERS.includes(chain[0]?.type ?? "")) chain.shift();
-  const [raised, ...causes] = chain
-    .flatMap((each) => [each, ...(each.members ?? [])])
-    .slice(0, MOST_CAUSES + 1)
-    .map((each) => ({ ...each, frames: each.frames.filter(({ file }) => !MACHINERY.test(file)) }));
-  return { ...(raised as Raised), causes };
+  const all = chain.flatMap((each) => [each, ...(each.members ?? [])]).slice(0, MOST_CAUSES + 1);
+  for (const each of all) each.frames = each.frames.filter(({ file }) => !MACHINERY.test(file));
+  return all as [Raised, ...Raised[]];
 }
