@@ -3,7 +3,7 @@ import type { Context } from "../ports.ts";
 import { principle } from "../principles.ts";
 import type { Failure } from "../records.ts";
 import { clip } from "../text.ts";
-import { caseFileOf, render } from "./case-file.ts";
+import { caseFileOf, type Findings, render } from "./case-file.ts";
 import { changeOneThing, checkThePlug, getAFreshView, ifYouDidntFixIt, keepAnAuditTrail } from "./comparing.ts";
 import { divideAndConquer, makeItFail, quitThinkingAndLook, understandTheSystem } from "./looking.ts";
 
@@ -20,10 +20,14 @@ const GATHER = [
 ];
 const LIMIT = 3900;
 
+export function findingsFor(context: Context, failure: Failure, number: number): Findings {
+  return (GATHER[number - 1] as (typeof GATHER)[number])(caseFileOf(context, failure));
+}
+
 /** Markdown, under 4,000 characters even as a JSON string. */
 export function evidenceFor(context: Context, failure: Failure, number: number): string {
   const { name } = principle(number);
-  const { sections, lacks, next } = (GATHER[number - 1] as (typeof GATHER)[number])(caseFileOf(context, failure));
+  const { sections, lacks, next } = findingsFor(context, failure, number);
   const missing = lacks.filter(Boolean).join("; ");
   const call = JSON.stringify({
     kind: next.kind,

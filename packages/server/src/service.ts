@@ -1,0 +1,16 @@
+import type { Context } from "@pytest-mcp/core/ports";
+
+/** The largest request that any transport takes. */
+export const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
+
+/** What every transport serves. */
+export interface Service {
+  version: string;
+  /** False under --no-run. */
+  run: boolean;
+  /** The project of a client that works in `folder`; without one, the project that the server was started in. */
+  project(folder?: string): Promise<Context>;
+  /** Fires when the server begins to stop, to end the calls that run pytest. */
+  stopping: AbortSignal;
+  log(message: string): void;
+}
