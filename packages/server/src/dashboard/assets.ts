@@ -1,0 +1,19 @@
+/** The built page. Only these files are served, so no request names a path on disk. */
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, Problem } from "@pytest-mcp/core/errors";
+import type { App, Exchange } from "../http/app.ts";
+
+const PAGES = ["/", "/failures", "/failures/*", "/debug/*"];
+const FILES = { "app.js": "text/javascript", "styles.css": "text/css", "icon.svg": "image/svg+xml" };
+
+export function addAssets(app: App, folder: string): void {
+  const serve = (file: string, type: string) => async (c: Exchange) => {
+    const text = await readFile(join(folder, file), "utf8").catch((error) => {
+      throw new Problem("setup", `The dashboard is not built: ${messageOf(error)}.`, "Reinstall, or run `pnpm build`.");
+    });
+    return c.body(text, 200, { "Content-Type": `${type}; charset=utf-8` });
+  };
+  for (const page of PAGES) app.get(page, serve("index.html", "text/html"));
+  for (const [file, type] of Object.entries(FILES)) app.get(`/assets/${file}`, serve(file, type));
+}

@@ -1,0 +1,87 @@
+/** The two pages of one failure. */
+import { changesSinceGreen, whatChanged } from "@pytest-mcp/core/changes";
+import type { DebugView, Excerpt, FailureView } from "@pytest-mcp/core/dashboard-views";
+import { type CaseFile, caseFileOf, sourceOf } from "@pytest-mcp/core/evidence/case-file";
+import { findingsFor } from "@pytest-mcp/core/evidence/evidence";
+import type { Group } from "@pytest-mcp/core/grouping/groups";
+import { rerunCommand } from "@pytest-mcp/core/history";
+import { maskText } from "@pytest-mcp/core/mask";
+import type { Context } from "@pytest-mcp/core/ports";
+import { PRINCIPLES } from "@pytest-mcp/core/principles";
+import { definitionAt } from "@pytest-mcp/core/python-source";
+import type { Failure, Frame } from "@pytest-mcp/core/records";
+import { clip, clipMiddle, firstLine } from "@pytest-mcp/core/text";
+import { causeView, stripOf } from "./rows.ts";
+
+const SHOWN = { frames: 40, above: 12, below: 3, files: 15, characters: 20_000, strip: 90, experiments: 20 };
+
+/** The lines around a frame, within its function. None if the file is no longer what ran. */
+export function excerptOf(source: string, frame: Frame): Excerpt | undefined {
+  const lines = source.split(/\r?\n/);
+  const block = definitionAt(source, frame.line);
+  const first = Math.max(block?.line ?? 1, frame.line - SHOWN.above);
+  const end = Math.min(
+    block ? block.line + block.text.trimEnd().split("\n").length - 1 : Infinity,
+    frame.line + SHOWN.below,
+  );
+  const shown = lines.slice(first - 1, Math.max(end, frame.line)).map((line) => clip(line, 400));
+  const text = maskText(shown.join("\n"));
+  const masked = text.split("\n");
+  const own = masked[frame.line - first]?.trim();
+  if (!own || masked.length !== shown.length) return undefined;
+  const ran = frame.source ?? own;
+  return ran.includes(own) || own.includes(firstLine(ran)) ? { first_line: first, text: text.trimEnd() } : undefined;
+}
+
+function excerptsOf(file: CaseFile): Record<string, Excerpt> {
+  const { occurrence } = file;
+  const errors = [occurrence, ...(occurrence.causes ?? []), ...(occurrence.later_errors ?? [])];
+  const frames = errors.flatMap((error) => error.frames ?? []).filter((frame) => frame.in_project);
+  const places = [...new Map(frames.map((frame) => [`${frame.file}:${frame.line}`, frame]))].slice(0, SHOWN.frames);
+  const sources = new Map(
+    [...new Set(places.map(([, frame]) => frame.file))].map((path) => [path, sourceOf(file, path)]),
+  );
+  return Object.fromEntries(
+    places.flatMap(([place, frame]) => {
+      const excerpt = excerptOf(sources.get(frame.file) ?? "", frame);
+      return excerpt ? [[place, excerpt]] : [];
+    }),
+  );
+}
+
+export function failureViewOf(context: Context, failure: Failure, causes: Group[]): FailureView {
+  const file = caseFileOf(context, failure);
+  const changes = changesSinceGreen(context, failure);
+  const group = causes.find(({ members }) => members.some(({ id }) => id === failure.id));
+  const resolution = failure.status === "resolved" ? whatChanged(context, failure) : undefined;
+  return {
+    failure,
+    occurrence: file.occurrence,
+    excerpts: excerptsOf(file),
+    diff:
+      changes?.slice(0, SHOWN.files).map((change) => ({ ...change, diff: clip(change.diff, SHOWN.characters) })) ??
+      null,
+    diff_cut: Math.max(0, (changes?.length ?? 0) - SHOWN.files),
+    resolution: resolution ? { changed: resolution.changed, files: resolution.files } : null,
+    history: stripOf(context.store, failure, SHOWN.strip),
+    rerun: rerunCommand(context.store, failure),
+    cause: group ? causeView(group) : null,
+    experiments: file.experiments.slice(-SHOWN.experiments),
+  };
+}
+
+export function debugViewOf(context: Context, failure: Failure, wanted: number): DebugView {
+  const shown = PRINCIPLES[wanted - 1]?.number ?? failure.step;
+  const { sections, lacks, next } = findingsFor(context, failure, shown);
+  const filled = sections.flatMap(({ text, ...section }) =>
+    text?.trim() ? { ...section, text: (section.ends ? clipMiddle : clip)(text, SHOWN.characters) } : [],
+  );
+  return {
+    failure,
+    principles: PRINCIPLES,
+    shown,
+    evidence: { sections: filled, lacks: lacks.filter(Boolean), next },
+    notes: context.store.notes.of(failure.id),
+    experiments: context.store.experiments.of(failure.id).slice(-SHOWN.experiments),
+  };
+}

@@ -1,0 +1,43 @@
+/** The run or experiment that the dashboard started. It belongs to the server, so it outlives the page. */
+import type { Job } from "@pytest-mcp/core/dashboard-views";
+import { asProblem, Problem } from "@pytest-mcp/core/errors";
+import type { Call } from "@pytest-mcp/core/ports";
+
+const PROGRESS_LINES = 4;
+
+export class Jobs {
+  latest: Job | null = null;
+  #cancel = new AbortController();
+  readonly #stopping: AbortSignal;
+
+  constructor(stopping: AbortSignal) {
+    this.#stopping = stopping;
+  }
+
+  start(
+    what: Pick<Job, "kind" | "failure_id" | "target">,
+    work: (call: Call) => Promise<Pick<Job, "state" | "outcome">>,
+  ): Job {
+    if (this.latest?.state === "running") {
+      throw new Problem("busy", "A run or experiment is already under way.", "Wait for it, or cancel it.");
+    }
+    const job: Job = { ...what, started_at: Date.now(), state: "running", progress: [] };
+    this.latest = job;
+    this.#cancel = new AbortController();
+    const signal = AbortSignal.any([this.#cancel.signal, this.#stopping]);
+    const progress = (message: string) => {
+      job.progress = [...job.progress.filter((line) => line !== message), message].slice(-PROGRESS_LINES);
+    };
+    void work({ signal, progress })
+      .catch((error) => {
+        const { message, hint } = asProblem(error);
+        return { state: "failed", outcome: `${message} ${hint}` };
+      })
+      .then((end) => Object.assign(job, signal.aborted ? { state: "cancelled" } : end));
+    return job;
+  }
+
+  cancel(): void {
+    this.#cancel.abort();
+  }
+}

@@ -1,0 +1,44 @@
+import type { Overview } from "@pytest-mcp/core/dashboard-views";
+import { type Group, prioritised } from "@pytest-mcp/core/grouping/groups";
+import type { Context } from "@pytest-mcp/core/ports";
+import { PRINCIPLES } from "@pytest-mcp/core/principles";
+import { causeView, rowOf, stripOf } from "./rows.ts";
+
+const SHOWN = { causes: 12, runs: 40, flaky: 5, investigations: 4, strip: 14, refused: 3 };
+
+export function overviewOf({ root, store, snapshots }: Context, groups: Group[]): Overview {
+  const { failures } = store;
+  const runs = store.runs.recent(SHOWN.runs);
+  const [last] = runs;
+  const open = groups.flatMap((group) => group.members);
+  const flaky = failures.where("flaky ORDER BY open DESC, last_seen DESC");
+  const outside = `The server was started outside a project, so it reads no reports: pass \`--project\`. These records are from ${store.db.dataDir}.`;
+  const refused = store.files
+    .refused()
+    .slice(0, SHOWN.refused)
+    .map(({ problem }) => `A report was not read: ${problem}`);
+  return {
+    last_run: last ?? null,
+    changed: (last?.snapshot && snapshots.changedSince(last.snapshot)) || [],
+    warnings: root === null ? [outside] : refused,
+    counts: {
+      new: failures.count("new"),
+      in_progress: failures.count("in_progress"),
+      resolved: failures.count("resolved"),
+      closed: failures.count("closed"),
+      flaky: flaky.length,
+    },
+    cause_count: groups.length,
+    causes: prioritised(store, groups).slice(0, SHOWN.causes).map(causeView),
+    runs: runs.toReversed().map(({ id, started_at, ending, counts }) => ({ id, started_at, ending, counts })),
+    flaky: flaky
+      .slice(0, SHOWN.flaky)
+      .map((failure) => ({ ...rowOf(failure), history: stripOf(store, failure, SHOWN.strip) })),
+    steps: PRINCIPLES.map(({ number, name }) => ({ name, count: open.filter(({ step }) => step === number).length })),
+    // One for each cause, since a note on a group reaches all of its members.
+    investigations: groups
+      .flatMap(({ members }) => members.find(({ status }) => status === "in_progress") ?? [])
+      .slice(0, SHOWN.investigations)
+      .map(rowOf),
+  };
+}

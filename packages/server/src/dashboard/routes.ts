@@ -1,0 +1,92 @@
+/** The page, and the routes that only it calls. */
+import type { Pulse } from "@pytest-mcp/core/dashboard-views";
+import { dismiss } from "@pytest-mcp/core/dismiss";
+import { Problem } from "@pytest-mcp/core/errors";
+import { bringUpToDate, invoke } from "@pytest-mcp/core/invoke";
+import type { Context, ExperimentResult } from "@pytest-mcp/core/ports";
+import { runExperiment } from "@pytest-mcp/core/tools/run-experiment";
+import { type RunTestsResult, runnerOf } from "@pytest-mcp/core/tools/run-tests";
+import * as z from "zod";
+import { type App, type Exchange, jsonBody } from "../http/app.ts";
+import type { Service } from "../service.ts";
+import { addAssets } from "./assets.ts";
+import { debugViewOf, failureViewOf } from "./failure.ts";
+import { Jobs } from "./jobs.ts";
+import { listOf } from "./list.ts";
+import { overviewOf } from "./overview.ts";
+import { rememberCauses, revisionOf } from "./revision.ts";
+
+/** Far more than a tool call's default: nothing is waiting on the answer, and the page can cancel. */
+const JOB_BUDGET_S = 1800;
+
+const jobSchema = z.object({
+  kind: z.enum([...runExperiment.input.shape.kind.options, "run_tests"]),
+  failure_id: z.string().nullish(),
+  target: z.string().optional(),
+  only_failed: z.boolean().optional(),
+});
+
+async function bodyOf<T>(c: Exchange, schema: z.ZodType<T>): Promise<T> {
+  const { data, error } = schema.safeParse(await jsonBody(c));
+  if (error) throw new Problem("invalid", z.prettifyError(error), "Reload the page.");
+  return data;
+}
+
+function startJob(jobs: Jobs, context: Context, { kind, failure_id, target, only_failed }: z.infer<typeof jobSchema>) {
+  runnerOf(context);
+  const failure = failure_id ? context.store.failures.find(failure_id) : undefined;
+  const time_budget_s = JOB_BUDGET_S;
+  return jobs.start({ kind, failure_id: failure?.id ?? null, target }, async (call) => {
+    if (kind === "run_tests") {
+      const args = { tests: failure ? [failure.nodeid] : [], only_failed, time_budget_s };
+      const { hung } = (await invoke(context, kind, args, call)) as RunTestsResult;
+      return hung ? { state: "failed", outcome: `Time ran out in ${hung.nodeid}.` } : { state: "done" };
+    }
+    const args = { kind, failure_id: failure?.id, target, time_budget_s };
+    const { status, finding } = (await invoke(context, "run_experiment", args, call)) as ExperimentResult;
+    return { state: status, outcome: finding };
+  });
+}
+
+export function addDashboard(app: App, service: Service, assets: string): void {
+  const jobs = new Jobs(service.stopping);
+  const causes = rememberCauses();
+  const current = async () => {
+    const context = await service.project();
+    await bringUpToDate(context);
+    return context;
+  };
+  const view = (path: string, make: (context: Context, c: Exchange) => object) =>
+    app.get(`/api/dashboard/${path}`, async (c) => c.json(make(await current(), c)));
+  const failureOf = ({ store }: Context, c: Exchange) => store.failures.find(c.req.param("id") ?? "");
+
+  view(
+    "pulse",
+    ({ root, store, runner, reports }): Pulse => ({
+      revision: revisionOf(store),
+      root,
+      can_run: runner !== undefined,
+      pytest_running: reports.running().length > 0,
+      open: store.failures.count("open"),
+      job: jobs.latest,
+    }),
+  );
+  view("overview", (context) => overviewOf(context, causes(context.store)));
+  view("failures", ({ store }, c) => listOf(store, c.req.query(), () => causes(store)));
+  view("failure/:id{.+}", (context, c) => failureViewOf(context, failureOf(context, c), causes(context.store)));
+  view("debug/:id{.+}", (context, c) => debugViewOf(context, failureOf(context, c), Number(c.req.query("principle"))));
+
+  app.post("/api/dashboard/dismiss", async (c) => {
+    const { failure_id } = await bodyOf(c, z.object({ failure_id: z.string() }));
+    return c.json(dismiss((await current()).store, failure_id));
+  });
+  app.post("/api/dashboard/job", async (c) => {
+    const request = await bodyOf(c, jobSchema);
+    return c.json(startJob(jobs, await current(), request));
+  });
+  app.post("/api/dashboard/job/cancel", (c) => {
+    jobs.cancel();
+    return c.json({});
+  });
+  addAssets(app, assets);
+}

@@ -1,0 +1,38 @@
+/** The parts that several of the dashboard's views are made of. */
+import type { CauseView, FailureRow, History } from "@pytest-mcp/core/dashboard-views";
+import { type Group, leadOf, placeOf } from "@pytest-mcp/core/grouping/groups";
+import { hypothesisOf } from "@pytest-mcp/core/grouping/hypothesis";
+import { historyOf } from "@pytest-mcp/core/history";
+import type { Failure } from "@pytest-mcp/core/records";
+import type { Store } from "@pytest-mcp/core/store/store";
+import { clip, firstLine } from "@pytest-mcp/core/text";
+
+export function rowOf(failure: Failure): FailureRow {
+  const { id, nodeid, test_name, file_path, status, step, flaky, error_type, last_seen } = failure;
+  const message = clip(firstLine(failure.message), 199);
+  return { id, nodeid, test_name, file_path, status, step, flaky, error_type, last_seen, message };
+}
+
+export function causeView(group: Group): CauseView {
+  const { id, name, members, cause, basis = "message" } = group;
+  const lead = leadOf(group);
+  const { places, raising, statement } = lead.traits;
+  return {
+    id,
+    name,
+    basis,
+    hypothesis: hypothesisOf(members, cause),
+    count: members.length,
+    flaky: members.every((member) => member.flaky),
+    place: placeOf(group),
+    statement: cause ? undefined : places.length ? raising : statement,
+    diff: cause?.diff,
+    lead: rowOf(lead),
+  };
+}
+
+export function stripOf(store: Store, failure: Failure, length: number): History {
+  return historyOf(store, failure)
+    .slice(-length)
+    .map(({ at, outcome }) => ({ at, outcome }));
+}

@@ -1,0 +1,72 @@
+/** Who may talk to the HTTP servers. */
+import { createHash, timingSafeEqual } from "node:crypto";
+import { isIP } from "node:net";
+import type { MiddlewareHandler } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+import { isLoopback } from "./loopback.ts";
+
+export interface Access {
+  /** The address to listen on; null for loopback, over IPv4 and IPv6. */
+  host: string | null;
+  token: string | null;
+  /** Names besides localhost that clients may know this machine by. */
+  names: string[];
+}
+
+function parseAuthority(authority: string): { name: string; port: string } | undefined {
+  const match = /^(\[[\da-f:.]+\]|[\w.-]+)(?::(\d{1,5}))?$/.exec(authority.toLowerCase());
+  return match?.[1] ? { name: match[1], port: match[2] ?? "" } : undefined;
+}
+
+/** A page can reach us under a name of its own by rebinding DNS. It cannot do that with an IP address. */
+export function isOwnHost(header: string, access: Access): boolean {
+  const name = parseAuthority(header)?.name;
+  if (name === undefined) return false;
+  if (isLoopback(name) || access.names.some((own) => own.toLowerCase() === name)) return true;
+  return access.host !== null && !isLoopback(access.host) && isIP(name.replace(/^\[|\]$/g, "")) !== 0;
+}
+
+/** Another port of localhost is another program, such as the user's development server. */
+export function isOwnOrigin(origin: string, hostHeader: string): boolean {
+  const from = parseAuthority(/^https?:\/\/(.*)$/.exec(origin)?.[1] ?? "");
+  const to = parseAuthority(hostHeader);
+  if (!from || !to || from.port !== to.port) return false;
+  return from.name === to.name || (isLoopback(from.name) && isLoopback(to.name));
+}
+
+function isToken(given: string | undefined, token: string): boolean {
+  const digest = (text: string) => createHash("sha256").update(text).digest();
+  return given !== undefined && timingSafeEqual(digest(given), digest(token));
+}
+
+export function guard(access: Access): MiddlewareHandler {
+  return async (c, next) => {
+    const host = c.req.header("host") ?? "";
+    if (!isOwnHost(host, access)) {
+      const hint = "Use localhost, or start the server with --allowed-host NAME.";
+      return c.json({ error: `The Host "${host}" is not a name of this server.`, hint }, 403);
+    }
+    const origin = c.req.header("origin");
+    // An image or script tag sends no Origin. Following a link to the dashboard is fine.
+    const embedded =
+      /^(cross|same)-site$/.test(c.req.header("sec-fetch-site") ?? "") && c.req.header("sec-fetch-dest") !== "document";
+    if (origin === undefined ? embedded : !isOwnOrigin(origin, host)) {
+      const hint = "Only the dashboard's own pages may call this server from a browser.";
+      return c.json({ error: `Requests from the Origin "${origin ?? "of another site"}" are refused.`, hint }, 403);
+    }
+    if (access.token === null || c.req.path === "/health") return next();
+
+    // Browsers share cookies between the ports of a host.
+    const cookie = `pytest_mcp_${parseAuthority(host)?.port}`;
+    const bearer = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
+    if (isToken(bearer, access.token) || isToken(getCookie(c, cookie), access.token)) return next();
+    if (c.req.method === "GET" && isToken(c.req.query("token"), access.token)) {
+      setCookie(c, cookie, access.token, { httpOnly: true, sameSite: "Lax" });
+      const url = new URL(c.req.url);
+      url.searchParams.delete("token");
+      return c.redirect(url.pathname.replace(/^\/+/, "/") + url.search);
+    }
+    const hint = "Send the header `Authorization: Bearer TOKEN`. In a browser, open /?token=TOKEN once.";
+    return c.json({ error: "The token is missing or wrong.", hint }, 401, { "WWW-Authenticate": "Bearer" });
+  };
+}

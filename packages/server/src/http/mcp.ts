@@ -1,0 +1,67 @@
+/** MCP over Streamable HTTP, and over the older HTTP+SSE. */
+import { randomUUID } from "node:crypto";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
+import { WebStandardStreamableHTTPServerTransport as StreamableTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import { Problem } from "@pytest-mcp/core/errors";
+import { connectMcp, parseMessage } from "../mcp/server.ts";
+import type { Service } from "../service.ts";
+import { type App, jsonBody } from "./app.ts";
+import { Sessions } from "./sessions.ts";
+
+const SESSION_LIMITS = { idleMs: 30 * 60_000, count: 500 };
+const SWEEP_MS = 60_000;
+const KEEP_ALIVE_MS = 15_000;
+
+const rpcError = (code: number, message: string) => ({ jsonrpc: "2.0", id: null, error: { code, message } });
+
+export function addStreamableHttp(app: App, service: Service): void {
+  const sessions = new Sessions<StreamableTransport>(SESSION_LIMITS);
+  setInterval(() => sessions.endAbandoned(), SWEEP_MS).unref();
+
+  app.all("/mcp", async (c) => {
+    const id = c.req.header("mcp-session-id");
+    if (id !== undefined) {
+      const held = sessions.hold(id);
+      if (!held) return c.json(rpcError(-32001, "The session has ended. Send initialize to start another."), 404);
+      c.env.outgoing.once("close", held.release);
+      return held.transport.handleRequest(c.req.raw);
+    }
+    // The transport refuses anything but initialize, with the 400 that makes newer clients fall back to it.
+    const transport: StreamableTransport = new StreamableTransport({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (created) => sessions.add(created, transport),
+      onsessionclosed: (closed) => sessions.end(closed),
+    });
+    await connectMcp(service, transport);
+    return transport.handleRequest(c.req.raw);
+  });
+}
+
+export function addSse(app: App, service: Service): void {
+  const streams = new Map<string, SSEServerTransport>();
+
+  app.get("/sse", async (c) => {
+    if (c.req.method === "HEAD") return c.body(null);
+    const { outgoing } = c.env;
+    const transport = new SSEServerTransport("/messages", outgoing);
+    const keepAlive = setInterval(() => outgoing.write(": keep-alive\n\n"), KEEP_ALIVE_MS);
+    streams.set(transport.sessionId, transport);
+    outgoing.once("close", () => {
+      clearInterval(keepAlive);
+      streams.delete(transport.sessionId);
+    });
+    await connectMcp(service, transport);
+    return RESPONSE_ALREADY_SENT;
+  });
+
+  app.post("/messages", async (c) => {
+    const transport = streams.get(c.req.query("sessionId") ?? "");
+    if (!transport) throw new Problem("not_found", "The SSE session has ended.", "Connect to /sse again.");
+    const message = parseMessage(await jsonBody(c));
+    if (!message)
+      throw new Problem("invalid", "The body is not a JSON-RPC 2.0 message.", "Send one message a request.");
+    await transport.handleMessage(message);
+    return c.text("Accepted", 202);
+  });
+}
