@@ -1,0 +1,100 @@
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type Live, LiveContext, usePulse } from "./api.ts";
+import { DebugPage } from "./pages/debug.tsx";
+import { FailurePage } from "./pages/failure.tsx";
+import { FailuresPage } from "./pages/failures.tsx";
+import { OverviewPage } from "./pages/overview.tsx";
+import { Icon } from "./parts/icon.tsx";
+import { Blank, TroubleNotice } from "./parts/layout.tsx";
+import { useAddress } from "./router.ts";
+import { number } from "./words.ts";
+
+function Page({ address }: { address: URL }) {
+  const [, section, encoded] = /^\/([^/]*)\/?(.*?)\/?$/.exec(address.pathname) ?? [];
+  const query = address.searchParams;
+  if (section === "") return <OverviewPage />;
+  if (section === "failures")
+    return encoded ? <FailurePage key={encoded} id={encoded} /> : <FailuresPage query={query} />;
+  if (section === "debug" && encoded)
+    return <DebugPage key={encoded} id={encoded} step={query.get("principle") ?? ""} />;
+  return <Blank title="There is no such page." />;
+}
+
+function Connection({ pulse, trouble }: Live) {
+  const working = !trouble && (pulse?.pytest_running || pulse?.job?.state === "running");
+  const text = trouble ? (trouble.lost ? "Offline" : "Error") : working ? "Running" : pulse ? "Live" : "Connecting";
+  return (
+    <span class={`pulse ${trouble ? "red" : pulse ? "green" : "grey"}`} role="status">
+      <i class={working ? "spinner" : "dot"} />
+      {text}
+    </span>
+  );
+}
+
+/** Follows the system until the user picks the other theme; picking the system's own follows it again. */
+function ThemeSwitch() {
+  const [media] = useState(() => matchMedia("(prefers-color-scheme: dark)"));
+  const [systemIsDark, setSystemIsDark] = useState(media.matches);
+  media.onchange = () => setSystemIsDark(media.matches);
+  const system = systemIsDark ? "dark" : "light";
+  const [chosen, choose] = useState(localStorage.getItem("theme") ?? "");
+  const other = (chosen || system) === "dark" ? "light" : "dark";
+  document.documentElement.dataset.theme = chosen;
+  useEffect(() => localStorage.setItem("theme", chosen), [chosen]);
+  const label = `Switch to the ${other} theme`;
+  return (
+    <button
+      type="button"
+      class="button quiet"
+      title={label}
+      aria-label={label}
+      onClick={() => choose(other === system ? "" : other)}
+    >
+      <Icon name={other} />
+    </button>
+  );
+}
+
+function App() {
+  const address = useAddress();
+  const live = usePulse();
+  const { pulse, trouble } = live;
+  const project = pulse?.root?.split(/[\\/]/).at(-1) || "pytest";
+  const open = pulse?.open ?? 0;
+  useEffect(() => {
+    document.title = `${open ? `(${number(open)}) ` : ""}${project} · pytest failures`;
+  }, [open, project]);
+  const home = address.pathname === "/";
+  return (
+    <LiveContext.Provider value={live}>
+      <a class="skip button" href="#main">
+        Skip to the content
+      </a>
+      <header class="top">
+        <div class="top-row">
+          <a class="brand" href="/" title={pulse?.root ?? undefined}>
+            <img src="/assets/icon.svg" width="24" height="24" alt="" />
+            <span class="clipped">{project}</span>
+          </a>
+          <nav class="tabs" aria-label="Pages">
+            <a href="/" aria-current={home && "page"}>
+              Overview
+            </a>
+            <a href="/failures" aria-current={!home && "page"}>
+              Failures {open > 0 && <span class="chip red">{number(open)}</span>}
+            </a>
+          </nav>
+          <Connection {...live} />
+          <ThemeSwitch />
+        </div>
+      </header>
+      <main id="main" class="stack" tabIndex={-1}>
+        {trouble && <TroubleNotice trouble={trouble} />}
+        <Page address={address} />
+      </main>
+    </LiveContext.Provider>
+  );
+}
+
+render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,0 +1,39 @@
+/** Reading diffs, and finding where two values part. */
+
+export interface DiffLine {
+  kind: "added" | "removed" | "same" | "hunk";
+  /** In the new file; for a removed line, in the old one. */
+  number?: number;
+  text: string;
+}
+
+export function diffLines(diff: string): DiffLine[] {
+  let before: number | undefined;
+  let after: number | undefined;
+  return diff
+    .replace(/\n$/, "")
+    .split("\n")
+    .map((line): DiffLine => {
+      const hunk = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(line);
+      if (hunk) [before, after] = [Number(hunk[1]), Number(hunk[2])];
+      const text = line.slice(1);
+      if (line[0] === "+") return { kind: "added", number: after && after++, text };
+      if (line[0] === "-") return { kind: "removed", number: before && before++, text };
+      if (line[0] !== " " && line !== "") return { kind: "hunk", text: line };
+      if (before) before++;
+      return { kind: "same", number: after && after++, text };
+    });
+}
+
+/** The text in three parts: the start that it shares with `other`, what differs, and the shared end. */
+export function difference(text: string, other: string): [string, string, string] {
+  const words = (value: string) => value.match(/[\p{L}\p{N}_.]+|./gsu) ?? [];
+  const [mine, theirs] = [words(text), words(other)];
+  const most = Math.min(mine.length, theirs.length);
+  let start = 0;
+  while (start < most && mine[start] === theirs[start]) start++;
+  let end = 0;
+  while (end < most - start && mine.at(-1 - end) === theirs.at(-1 - end)) end++;
+  const cut = mine.length - end;
+  return [mine.slice(0, start).join(""), mine.slice(start, cut).join(""), mine.slice(cut).join("")];
+}

@@ -1,0 +1,143 @@
+import type { FailureView } from "@pytest-mcp/core/dashboard-views";
+import { useView } from "../api.ts";
+import { Diff, Values } from "../parts/code.tsx";
+import { Command } from "../parts/copy.tsx";
+import { ErrorCards } from "../parts/error.tsx";
+import { ExperimentResults } from "../parts/experiments.tsx";
+import { FailureHead } from "../parts/failure-head.tsx";
+import { Card, Fold, Notice, Sentence, Waiting } from "../parts/layout.tsx";
+import { Ago, Chip, Strip, tally } from "../parts/marks.tsx";
+import { Prompts } from "../parts/prompts.tsx";
+import { groupPath } from "../router.ts";
+import { BASES, count, isOpen, number } from "../words.ts";
+
+const RESOLUTIONS = {
+  code: "The code changed, and this test did not.",
+  test: "Only the tests changed, so the pass does not show that the code was fixed.",
+  code_and_test: "The code changed, and so did this test.",
+  nothing: "No file changed, so nothing was fixed: suspect chance, order or the environment.",
+  unknown: "What changed is not on record.",
+};
+
+function Standing({ view: { failure, resolution } }: { view: FailureView }) {
+  const when = failure.ended_at !== null && <Ago at={failure.ended_at} />;
+  if (resolution) {
+    const { changed, files } = resolution;
+    return (
+      <Notice tone={changed === "code" || changed === "unknown" ? "green" : "amber"}>
+        <b>Passed again {when}.</b> {RESOLUTIONS[changed]} <code>{files.slice(0, 5).join(", ")}</code>
+        {files.length > 5 && ` and ${number(files.length - 5)} more`}
+      </Notice>
+    );
+  }
+  if (failure.status === "closed")
+    return (
+      <Notice tone="grey">
+        <b>Closed {when}, not fixed.</b> {failure.closed_reason}
+      </Notice>
+    );
+  return failure.skipped_run === null ? null : (
+    <Notice tone="amber">It has been skipped since it failed, which is not a pass.</Notice>
+  );
+}
+
+function Changes({ view: { failure, diff, diff_cut } }: { view: FailureView }) {
+  return (
+    <Card title="Changes since it last passed" aside={diff?.length ? count(diff.length + diff_cut, "file") : undefined}>
+      {diff?.map((change) => (
+        <Diff key={change.file} {...change} />
+      ))}
+      {diff?.length === 0 && <p class="muted">No file changed between its last pass and this failure.</p>}
+      {diff_cut > 0 && (
+        <p class="muted">{count(diff_cut, "more file")} changed. Finding the breaking edit narrows them down.</p>
+      )}
+      {!diff && (
+        <p class="muted">
+          {failure.green_run === null
+            ? "No pass of this test is on record."
+            : "A diff needs snapshots of both runs, and only runs with the plugin take them."}
+        </p>
+      )}
+    </Card>
+  );
+}
+
+function Side({ view: { failure, history, rerun, cause } }: { view: FailureView }) {
+  return (
+    <div class="stack">
+      <Card
+        title="History"
+        aside={
+          <span>
+            First failed <Ago at={failure.first_seen} />
+          </span>
+        }
+      >
+        {history.length > 0 && <Strip history={history} />}
+        <p class="muted small">
+          {history.length ? `${tally(history)}. Newest last.` : "No recorded run includes this test."}
+        </p>
+      </Card>
+      <Card title="Rerun">
+        <Command text={rerun} />
+      </Card>
+      {cause && (cause.count > 1 || BASES[cause.basis].tone !== "grey") && (
+        <Card title="Cause" aside={<Chip {...BASES[cause.basis]} />}>
+          <p>
+            <Sentence text={cause.hypothesis} />
+          </p>
+          {cause.count > 1 && (
+            <a class="link" href={groupPath(cause.id)}>
+              See all {number(cause.count)} tests with this cause
+            </a>
+          )}
+        </Card>
+      )}
+      <Prompts failureId={failure.id} />
+    </div>
+  );
+}
+
+/** `id` is as the address has it, still encoded. */
+export function FailurePage({ id }: { id: string }) {
+  const { data: view, trouble } = useView<FailureView>(`/api/dashboard/failure/${id}`);
+  if (!view) return <Waiting trouble={trouble} />;
+  const { failure, occurrence, excerpts } = view;
+  const past = !isOpen(failure.status);
+  const output = Object.entries(occurrence.output ?? {});
+  const valueSets = Object.entries({ Locals: occurrence.locals, Parameters: occurrence.params });
+  return (
+    <>
+      <FailureHead failure={failure} tab="failure" />
+      <Standing view={view} />
+      <div class="columns">
+        <div class="stack">
+          <ErrorCards error={occurrence} excerpts={excerpts} past={past} />
+          {occurrence.later_errors?.map((later, index) => (
+            <ErrorCards key={index} error={later} excerpts={excerpts} past={past} />
+          ))}
+          {valueSets.map(
+            ([title, values = {}]) =>
+              Object.keys(values).length > 0 && (
+                <Card key={title} title={title}>
+                  <Values values={values} />
+                </Card>
+              ),
+          )}
+          {output.length > 0 && (
+            <Card title="Output" ruled>
+              {output.map(([section, text]) => (
+                <Fold key={section} summary={<h3>{section}</h3>} open>
+                  <pre class="block">{text}</pre>
+                </Fold>
+              ))}
+            </Card>
+          )}
+          <Changes view={view} />
+          <ExperimentResults experiments={view.experiments} />
+        </div>
+        <Side view={view} />
+      </div>
+    </>
+  );
+}

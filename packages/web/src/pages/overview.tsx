@@ -1,0 +1,221 @@
+import type { CauseView, Overview } from "@pytest-mcp/core/dashboard-views";
+import { useLive, useView } from "../api.ts";
+import { diffLines } from "../differences.ts";
+import { Edit, Source } from "../parts/code.tsx";
+import { Command } from "../parts/copy.tsx";
+import { useJobs } from "../parts/experiments.tsx";
+import { Blank, Card, Notice, Sentence, Waiting } from "../parts/layout.tsx";
+import { Chip, Pips, Strip, TestLabel } from "../parts/marks.tsx";
+import { LastRun, ProjectJob, RunButtons, RunChart } from "../parts/runs.tsx";
+import { debugPath, failurePath, groupPath } from "../router.ts";
+import { BASES, count, number, type Tone } from "../words.ts";
+
+function Welcome() {
+  return (
+    <section class="card welcome stack">
+      <div class="stack tight">
+        <h1>No test runs yet</h1>
+        <p class="muted">Run your tests in any of these ways. The results appear here by themselves.</p>
+      </div>
+      <RunButtons />
+      <ProjectJob />
+      {[
+        ["With values, history and diffs", "pytest-mcp-server run"],
+        ["With plain pytest, from its JUnit report", "pytest --junitxml=report.xml"],
+        ["From a report that CI wrote", "pytest-mcp-server ingest path/to/report.xml"],
+      ].map(([title, command = ""]) => (
+        <div key={title} class="stack tight">
+          <h2>{title}</h2>
+          <Command text={command} />
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function Tile({ label, value, tone, href }: { label: string; value: number; tone: Tone; href: string }) {
+  return (
+    <a class={`card tile ${value ? tone : "grey"}`} href={href}>
+      <span class="row muted small">
+        <i class="dot" /> {label}
+      </span>
+      <b>{number(value)}</b>
+    </a>
+  );
+}
+
+function Cause({ cause }: { cause: CauseView }) {
+  const { lead, flaky } = cause;
+  const edit = diffLines(cause.diff ?? "").filter(({ kind }) => kind === "added" || kind === "removed");
+  return (
+    <div>
+      <a
+        class={`entry cause ${flaky ? "amber" : "red"}`}
+        href={cause.count === 1 ? failurePath(lead.id) : groupPath(cause.id)}
+      >
+        <span class="cause-count" title={count(cause.count, "test")}>
+          {number(cause.count)}
+        </span>
+        <div class="grow stack">
+          <div class="row top-aligned">
+            <h3 class="grow test-name two-lines">{cause.name}</h3>
+            {flaky && <Chip tone="amber" label="Flaky" />}
+            {(cause.count > 1 || BASES[cause.basis].tone !== "grey") && <Chip {...BASES[cause.basis]} />}
+          </div>
+          <p class="clipped muted small">
+            <code>{cause.place}</code> · {lead.test_name}
+            {cause.count > 1 && ` and ${number(cause.count - 1)} more`}
+          </p>
+          {edit.length > 0 && <Edit lines={edit.slice(0, 6)} file={cause.place} />}
+          {edit.length === 0 && cause.statement && <Source text={cause.statement} />}
+        </div>
+      </a>
+    </div>
+  );
+}
+
+function Causes({ view }: { view: Overview }) {
+  const { start, blocked } = useJobs();
+  const { pulse } = useLive();
+  const unproven = view.causes.some((cause) => cause.basis !== "breaking_edit");
+  const prove = pulse?.can_run && unproven && (
+    <button
+      type="button"
+      class="button compact"
+      disabled={blocked}
+      onClick={() => start({ kind: "find_breaking_edit" })}
+    >
+      Find the breaking edits
+    </button>
+  );
+  const more = view.cause_count - view.causes.length;
+  return (
+    <Card title="Open failures by cause" aside={prove} ruled>
+      {view.causes.map((cause) => (
+        <Cause key={cause.id} cause={cause} />
+      ))}
+      {more > 0 && (
+        <a class="entry link" href="/failures">
+          {count(more, "more cause")}: see all open failures
+        </a>
+      )}
+      {view.causes.length === 0 && (
+        <Blank title="Nothing is open">Every failure on record is resolved or closed.</Blank>
+      )}
+    </Card>
+  );
+}
+
+function Progress({ view }: { view: Overview }) {
+  return (
+    <section class="card" aria-label="Progress through the principles">
+      <div class="card-head">
+        <h2>Progress through the principles</h2>
+      </div>
+      <div class="card-body stack tight">
+        <ol class="steps">
+          {view.steps.map((step, index) => (
+            <li key={step.name} class={step.count ? "accent" : ""}>
+              <a href={`/failures?step=${index + 1}`} title={`${step.name}: next for ${count(step.count, "failure")}`}>
+                <b>
+                  {step.count
+                    ? step.count.toLocaleString("en", { notation: "compact", maximumFractionDigits: 0 })
+                    : "–"}
+                </b>
+                {index + 1}
+              </a>
+            </li>
+          ))}
+        </ol>
+        <p class="muted small">Open failures, by the principle that comes next.</p>
+      </div>
+      <div class="ruled">
+        {view.investigations.map((failure) => (
+          <a key={failure.id} class="entry" href={debugPath(failure.id)}>
+            <span class="grow">
+              <span class="clipped test-name">{failure.test_name}</span>
+              <span class="clipped muted small">Next: {view.steps[failure.step - 1]?.name}</span>
+            </span>
+            <Pips step={failure.step} />
+          </a>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Flaky({ view }: { view: Overview }) {
+  const all = view.counts.flaky > view.flaky.length && (
+    <a class="link" href="/failures?status=all&flaky=1">
+      All {number(view.counts.flaky)}
+    </a>
+  );
+  return (
+    <Card title="Flaky tests" aside={all} ruled>
+      {view.flaky.map((failure) => (
+        <a key={failure.id} class="entry" href={failurePath(failure.id)}>
+          <TestLabel failure={failure} />
+          <Strip history={failure.history} mini />
+        </a>
+      ))}
+      {view.flaky.length === 0 && <p class="entry muted small">No test has both passed and failed on the same code.</p>}
+    </Card>
+  );
+}
+
+export function OverviewPage() {
+  const { data: view, trouble } = useView<Overview>("/api/dashboard/overview");
+  if (!view) return <Waiting trouble={trouble} />;
+  const { counts, last_run } = view;
+  const open = counts.new + counts.in_progress;
+  const warnings = view.warnings.map((text) => (
+    <Notice key={text} tone="amber">
+      <Sentence text={text} />
+    </Notice>
+  ));
+  if (!last_run && open + counts.resolved + counts.closed === 0)
+    return (
+      <>
+        {warnings}
+        <Welcome />
+      </>
+    );
+  return (
+    <>
+      {warnings}
+      {last_run ? (
+        <LastRun run={last_run} changed={view.changed} open={open} />
+      ) : (
+        <section class="card verdict verdict-head" aria-label="Last run">
+          <div class="grow">
+            <h1>No run is on record</h1>
+            <p class="muted">These failures were posted or imported. A run in which they pass resolves them.</p>
+          </div>
+          <RunButtons />
+        </section>
+      )}
+      <ProjectJob />
+      <div class="tiles">
+        <Tile
+          label={open ? `Open, from ${count(view.cause_count, "cause")}` : "Open"}
+          value={open}
+          tone="red"
+          href="/failures"
+        />
+        <Tile label="In progress" value={counts.in_progress} tone="accent" href="/failures?status=in_progress" />
+        <Tile label="Flaky" value={counts.flaky} tone="amber" href="/failures?status=all&flaky=1" />
+        <Tile label="Resolved" value={counts.resolved} tone="green" href="/failures?status=resolved" />
+      </div>
+      <div class="columns">
+        <div class="stack">
+          <Causes view={view} />
+        </div>
+        <div class="stack">
+          <RunChart runs={view.runs} />
+          <Flaky view={view} />
+          {open > 0 && <Progress view={view} />}
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,128 @@
+/** Source, diffs and values. */
+import type { TestError } from "@pytest-mcp/core/records";
+import { type ComponentChildren, Fragment } from "preact";
+import { type DiffLine, difference, diffLines } from "../differences.ts";
+import { highlight, type Piece } from "../highlight.ts";
+
+function Pieces({ pieces }: { pieces: Piece[] }) {
+  return (
+    <>
+      {pieces.map(({ text, type }, index) =>
+        type ? (
+          <span key={index} class={`token-${type}`}>
+            {text}
+          </span>
+        ) : (
+          text
+        ),
+      )}
+    </>
+  );
+}
+
+export function Python({ text }: { text: string }) {
+  const pieces = highlight(text).flatMap((line, index) => (index ? [{ text: "\n" }, ...line] : line));
+  return (
+    <code>
+      <Pieces pieces={pieces} />
+    </code>
+  );
+}
+
+function Listing({ head, children }: { head?: ComponentChildren; children: ComponentChildren }) {
+  return (
+    <div class="listing">
+      {head && <div class="listing-head mono">{head}</div>}
+      <div class="lines">{children}</div>
+    </div>
+  );
+}
+
+export function Source({
+  text,
+  first,
+  marked,
+  file,
+}: {
+  text: string;
+  first?: number;
+  marked?: number;
+  file?: string;
+}) {
+  return (
+    <Listing head={file}>
+      {highlight(text).map((pieces, index) => {
+        const line = first && first + index;
+        return (
+          <div key={index} class={line && line === marked ? "line red" : "line"}>
+            {line && <span class="number">{line}</span>}
+            <code>
+              <Pieces pieces={pieces} />
+            </code>
+          </div>
+        );
+      })}
+    </Listing>
+  );
+}
+
+const DIFF_STYLES = { added: ["green", "+"], removed: ["red", "−"], same: ["", ""], hunk: ["hunk", ""] };
+
+export function Edit({ lines, file = "", head }: { lines: DiffLine[]; file?: string; head?: ComponentChildren }) {
+  return (
+    <Listing head={head}>
+      {lines.map(({ kind, number, text }, index) => (
+        <div key={index} class={`line ${DIFF_STYLES[kind][0]}`}>
+          <span class="number">{number}</span>
+          <span class="sign">{DIFF_STYLES[kind][1]}</span>
+          {kind !== "hunk" && /\.py\b/.test(file) ? <Python text={text} /> : <code>{text}</code>}
+        </div>
+      ))}
+    </Listing>
+  );
+}
+
+export function Diff({ diff, file, change }: { diff: string; file?: string; change?: string }) {
+  const head = file && (
+    <>
+      <span>{file}</span>
+      <span class="muted">{change}</span>
+    </>
+  );
+  return <Edit lines={diffLines(diff || "No text to show.")} file={file} head={head} />;
+}
+
+export function Values({ values }: { values: Record<string, unknown> }) {
+  return (
+    <dl class="pairs values">
+      {Object.entries(values).map(([name, value]) => (
+        <Fragment key={name}>
+          <dt class="mono">{name}</dt>
+          <dd>
+            <Python text={typeof value === "string" ? value : JSON.stringify(value)} />
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+export function Comparison({ left, op, right }: NonNullable<TestError["comparison"]>) {
+  function side(text: string, other: string) {
+    const [start, differs, end] = op === "==" ? difference(text, other) : [text, "", ""];
+    return (
+      <pre class="block amber">
+        {start}
+        {differs && <mark>{differs}</mark>}
+        {end}
+      </pre>
+    );
+  }
+  return (
+    <div class="sides">
+      {side(left, right)}
+      <code class="muted">{op}</code>
+      {side(right, left)}
+    </div>
+  );
+}

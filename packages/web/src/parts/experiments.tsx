@@ -1,0 +1,164 @@
+/** Starting a job, following it, and what experiments found. */
+import type { Job } from "@pytest-mcp/core/dashboard-views";
+import type { Experiment, ExperimentKind } from "@pytest-mcp/core/records";
+import { useState } from "preact/hooks";
+import { type Trouble, useAction, useLive } from "../api.ts";
+import { count, EXPERIMENTS, type Tone } from "../words.ts";
+import { Facts } from "./facts.tsx";
+import { Icon } from "./icon.tsx";
+import { Card, Fold, Sentence, TroubleNotice } from "./layout.tsx";
+import { Ago, Chip, useNow } from "./marks.tsx";
+
+const JOBS = "/api/dashboard/job";
+const STATES: Record<Job["state"], { label: string; tone: Tone }> = {
+  running: { label: "Running", tone: "accent" },
+  done: { label: "Done", tone: "grey" },
+  partial: { label: "Out of time", tone: "amber" },
+  failed: { label: "Could not run", tone: "red" },
+  cancelled: { label: "Cancelled", tone: "grey" },
+};
+
+export function useJobs(): { start(job: object): void; blocked: boolean; trouble?: Trouble } {
+  const { pulse, trouble: offline } = useLive();
+  const { post, busy, trouble } = useAction();
+  return {
+    start: (job) => void post(JOBS, job),
+    blocked: busy || !!offline || pulse?.job?.state === "running",
+    trouble,
+  };
+}
+
+export function JobProgress({ job }: { job: Job }) {
+  const { post } = useAction();
+  const running = job.state === "running";
+  const seconds = Math.max(0, Math.floor((useNow(1000) - job.started_at) / 1000));
+  const { kind, failure_id, target } = job;
+  return (
+    <section class="card job stack tight" aria-label="Progress">
+      <div class="row">
+        {running && <i class="spinner" />}
+        <h3 class="grow">{kind === "run_tests" ? "Running the tests" : EXPERIMENTS[kind].name}</h3>
+        {running ? <span class="muted small">{seconds} s</span> : <Chip {...STATES[job.state]} />}
+        {running && (
+          <button type="button" class="button compact" onClick={() => post(`${JOBS}/cancel`, {})}>
+            Cancel
+          </button>
+        )}
+        {job.state === "partial" && (
+          <button type="button" class="button compact" onClick={() => post(JOBS, { kind, failure_id, target })}>
+            Go on
+          </button>
+        )}
+      </div>
+      <div class="small" role="log">
+        {running ? (
+          job.progress.map((line) => (
+            <p key={line} class="muted">
+              {line}
+            </p>
+          ))
+        ) : (
+          <Sentence text={job.outcome ?? ""} />
+        )}
+      </div>
+    </section>
+  );
+}
+
+export function ExperimentLauncher({ failureId }: { failureId: string }) {
+  const { pulse } = useLive();
+  const { start, blocked, trouble } = useJobs();
+  const [target, setTarget] = useState("");
+  if (!pulse) return null;
+  if (!pulse.can_run) {
+    return (
+      <Card title="Run an experiment">
+        <p class="muted">
+          <Sentence text="This server does not run tests. Start it in the project, without `--no-run`." />
+        </p>
+      </Card>
+    );
+  }
+  const { job } = pulse;
+  return (
+    <>
+      {job && (job.state === "running" || job.failure_id === failureId) && <JobProgress job={job} />}
+      {trouble && <TroubleNotice trouble={trouble} />}
+      <Card title="Run an experiment" ruled>
+        {Object.entries(EXPERIMENTS).map(([kind, { name, asks }]) => (
+          <form
+            key={kind}
+            class="entry experiment"
+            onSubmit={(event) => {
+              event.preventDefault();
+              start({ kind, failure_id: failureId, ...(kind === "inspect" && { target: target.trim() }) });
+            }}
+          >
+            <div class="grow">
+              <h3>{name}</h3>
+              <p class="muted small">{asks}</p>
+            </div>
+            <button type="submit" class="button compact" aria-label={`Run: ${name}`} disabled={blocked}>
+              <Icon name="play" />
+            </button>
+            {kind === "inspect" && (
+              <input
+                class="field mono"
+                required
+                aria-label="What to inspect"
+                placeholder="function, or file.py:line"
+                value={target}
+                onInput={(event) => setTarget(event.currentTarget.value)}
+              />
+            )}
+          </form>
+        ))}
+      </Card>
+    </>
+  );
+}
+
+const VERDICT_TONES: Record<string, Tone> = {
+  fixed: "green",
+  passes: "green",
+  always_fails: "red",
+  still_failing: "red",
+  broke_others: "red",
+};
+const ALREADY_SHOWN = ["status", "finding", "kind", "failure_id", "nodeid", "verdict", "next_step"];
+
+function Result({ experiment, open }: { experiment: Experiment; open: boolean }) {
+  const { kind, at, finding, result } = experiment;
+  const details = Object.entries(result).filter(([name, value]) => !ALREADY_SHOWN.includes(name) && value !== finding);
+  const summary = (
+    <>
+      <h3>{EXPERIMENTS[kind as ExperimentKind].name}</h3>
+      {typeof result.verdict === "string" && (
+        <Chip tone={VERDICT_TONES[result.verdict] ?? "amber"} label={result.verdict.replaceAll("_", " ")} />
+      )}
+      <span class="grow clipped muted small">{finding}</span>
+      <span class="muted small">
+        <Ago at={at} />
+      </span>
+    </>
+  );
+  return (
+    <Fold summary={summary} open={open}>
+      <p>
+        <Sentence text={finding} />
+      </p>
+      <Facts value={Object.fromEntries(details)} />
+    </Fold>
+  );
+}
+
+export function ExperimentResults({ experiments }: { experiments: Experiment[] }) {
+  if (experiments.length === 0) return null;
+  return (
+    <Card title="Experiment results" aside={count(experiments.length, "experiment")} ruled>
+      {experiments.toReversed().map((experiment, index) => (
+        <Result key={experiment.at} experiment={experiment} open={index === 0} />
+      ))}
+    </Card>
+  );
+}

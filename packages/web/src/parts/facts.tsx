@@ -1,0 +1,103 @@
+/** An experiment's result, whatever its fields. */
+import { Fragment } from "preact";
+import { number } from "../words.ts";
+import { Diff, Source } from "./code.tsx";
+import { Command } from "./copy.tsx";
+
+type Fields = Record<string, unknown>;
+
+const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
+const isEmpty = (value: unknown) => value === null || value === "" || (isFields(value) && !Object.keys(value).length);
+const isBrief = (value: unknown) => !isFields(value) && !/\n|.{80}/.test(String(value));
+const label = (name: string) => name.replaceAll("_", " ");
+
+function Table({ rows }: { rows: Fields[] }) {
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  return (
+    <div class="table-frame">
+      <table>
+        <thead>
+          <tr>
+            {columns.map((name) => (
+              <th key={name}>{label(name)}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={index}>
+              {columns.map((name) => (
+                <td key={name} class="mono">
+                  {String(row[name] ?? "")}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function List({ items }: { items: unknown[] }) {
+  if (!items.every(isFields))
+    return <Source text={items.map((item) => (isFields(item) ? JSON.stringify(item) : item)).join("\n")} />;
+  if (items.every((item) => Object.values(item).every(isBrief))) return <Table rows={items} />;
+  return (
+    <>
+      {items.map((item, index) => (
+        <div key={index} class={"diff" in item ? "" : "nested"}>
+          <Facts value={item} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Value({ name, value }: { name: string; value: unknown }) {
+  if (Array.isArray(value)) return <List items={value} />;
+  if (isFields(value))
+    return (
+      <div class="nested">
+        <Facts value={value} verbatim />
+      </div>
+    );
+  if (/^(command|repeat|rerun)/.test(name)) return <Command text={String(value)} />;
+  return /diff$/.test(name) ? <Diff diff={String(value)} /> : <pre class="block">{String(value)}</pre>;
+}
+
+/** `verbatim` keys may be the names of the user's variables. */
+export function Facts({ value, verbatim }: { value: Fields; verbatim?: boolean }) {
+  const { file, line, diff, count } = value;
+  if (!verbatim && typeof diff === "string" && typeof file === "string") {
+    const breaks = typeof count === "number" ? `breaks ${number(count)}` : undefined;
+    return <Diff diff={diff} file={line ? `${file}:${line}` : file} change={breaks} />;
+  }
+  const fields = Object.entries(value).filter(([, field]) => !isEmpty(field));
+  const inline = ([name, field]: [string, unknown]) =>
+    verbatim
+      ? !isFields(field)
+      : !isFields(field) && !/\n/.test(String(field)) && !/^(command|repeat|rerun)/.test(name);
+  return (
+    <div class="stack tight">
+      {fields.some(inline) && (
+        <dl class="pairs">
+          {fields.filter(inline).map(([name, field]) => (
+            <Fragment key={name}>
+              <dt class={verbatim ? "mono" : ""}>{verbatim ? name : label(name)}</dt>
+              <dd class={verbatim ? "mono" : ""}>{String(field)}</dd>
+            </Fragment>
+          ))}
+        </dl>
+      )}
+      {fields
+        .filter((field) => !inline(field))
+        .map(([name, field]) => (
+          <Fragment key={name}>
+            <p class="muted small">{label(name)}</p>
+            <Value name={name} value={field} />
+          </Fragment>
+        ))}
+    </div>
+  );
+}

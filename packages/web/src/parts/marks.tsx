@@ -1,0 +1,76 @@
+/** Small signs of a failure's state. */
+import type { FailureRow, History } from "@pytest-mcp/core/dashboard-views";
+import { useEffect, useState } from "preact/hooks";
+import { ago, number, OUTCOMES, STATUSES, type Tone } from "../words.ts";
+
+export function Chip({ tone, label }: { tone: Tone; label: string }) {
+  return <span class={`chip ${tone}`}>{label}</span>;
+}
+
+export function useNow(everyMs: number): number {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), everyMs);
+    return () => clearInterval(timer);
+  }, [everyMs]);
+  return Date.now();
+}
+
+export function Ago({ at }: { at: number }) {
+  const date = new Date(at);
+  return (
+    <time dateTime={date.toJSON()} title={date.toLocaleString()}>
+      {ago(at, useNow(30_000))}
+    </time>
+  );
+}
+
+export function StatusChip({ failure }: { failure: FailureRow }) {
+  return <Chip {...STATUSES[failure.status]} />;
+}
+
+/** How far a failure is through the nine principles. */
+export function Pips({ step }: { step: number }) {
+  const label = `Principle ${step} of 9 is next`;
+  return (
+    <span class="pips" role="img" aria-label={label} title={label}>
+      {Array.from({ length: 9 }, (_, index) => (
+        <i key={index} class={index + 1 < step ? "done" : ""} />
+      ))}
+    </span>
+  );
+}
+
+export function tally(history: History): string {
+  return Object.entries(OUTCOMES)
+    .map(([outcome, { label }]) => [history.filter((run) => run.outcome === outcome).length, label] as const)
+    .filter(([times]) => times > 0)
+    .map(([times, label]) => `${number(times)} ${label}`)
+    .join(", ");
+}
+
+export function Strip({ history, mini }: { history: History; mini?: boolean }) {
+  return (
+    <span class={mini ? "strip mini" : "strip"} role="img" aria-label={`Recent runs: ${tally(history)}`}>
+      {history.map(({ at, outcome }) => (
+        <i
+          key={at}
+          class={OUTCOMES[outcome].tone}
+          title={`${OUTCOMES[outcome].label}, ${new Date(at).toLocaleString()}`}
+        />
+      ))}
+    </span>
+  );
+}
+
+export function TestLabel({ failure }: { failure: FailureRow }) {
+  const scope = failure.nodeid.slice(0, -failure.test_name.length - 2);
+  return (
+    <span class="grow" title={failure.nodeid}>
+      <span class="clipped test-name">{failure.test_name}</span>
+      <span class="clipped muted small">
+        {failure.nodeid.endsWith(`::${failure.test_name}`) ? scope : failure.file_path}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,62 @@
+/** The address bar is the page's only navigation state. */
+import { useEffect, useState } from "preact/hooks";
+
+export function navigate(href: string, { replace = false } = {}): void {
+  const samePage = new URL(href, location.href).pathname === location.pathname;
+  history[replace ? "replaceState" : "pushState"](null, "", href);
+  dispatchEvent(new PopStateEvent("popstate"));
+  if (samePage) return;
+  scrollTo(0, 0);
+  document.querySelector("main")?.focus({ preventScroll: true });
+}
+
+/** The current address with some of its query changed. An empty value removes a parameter. */
+export function withQuery(changes: Record<string, string | number>): string {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value) url.searchParams.set(name, String(value));
+    else url.searchParams.delete(name);
+  }
+  return url.pathname + url.search;
+}
+
+function followLink(event: MouseEvent): void {
+  const href = (event.target as Element).closest("a")?.getAttribute("href");
+  if (!href?.startsWith("/") || event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey)
+    return;
+  event.preventDefault();
+  navigate(href);
+}
+
+export function useAddress(): URL {
+  const [href, setHref] = useState(location.href);
+  useEffect(() => {
+    const update = () => setHref(location.href);
+    addEventListener("popstate", update);
+    addEventListener("click", followLink);
+    return () => {
+      removeEventListener("popstate", update);
+      removeEventListener("click", followLink);
+    };
+  }, []);
+  return new URL(href);
+}
+
+export const failurePath = (id: string) => `/failures/${encodeURIComponent(id)}`;
+export const debugPath = (id: string) => `/debug/${encodeURIComponent(id)}`;
+export const groupPath = (id: string) => `/failures?group=${encodeURIComponent(id)}`;
+
+/** Single-key shortcuts, which stay out of the way while the user types. */
+export function useKeys(actions: Record<string, () => void>): void {
+  useEffect(() => {
+    const press = (event: KeyboardEvent) => {
+      const busy = (event.target as Element).closest("input, textarea, select, dialog");
+      const action = actions[event.key];
+      if (!action || busy || event.metaKey || event.ctrlKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    };
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  });
+}
