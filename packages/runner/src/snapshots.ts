@@ -1,15 +1,6 @@
 /** Reads the snapshots that the plugin takes. */
 import { execFile } from "node:child_process";
-import {
-  copyFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "@pytest-mcp/core/errors";
@@ -20,8 +11,6 @@ import { type Interpreter, moduleArgs } from "./launch.ts";
 import type { Env } from "./python.ts";
 
 const TREE = /^[0-9a-f]{40}$/;
-/** The plugin leaves larger files out. */
-export const LARGEST_FILE = 2_000_000;
 
 export function createSnapshots(root: string, env: Env): Snapshots {
   const git = snapshotGit(root, env);
@@ -119,13 +108,24 @@ function changedOnDisk(git: Git, root: string, snapshot: string): string[] | nul
   const checkout = { folder: root, index: join(folder, "index") };
   try {
     // The plugin's index knows each file's size and time, which saves reading them all.
-    const known = join(snapshotRepository(root), "index");
-    if (existsSync(known)) copyFileSync(known, checkout.index);
+    const repository = snapshotRepository(root);
+    const known = readdirSync(repository).find((name) => name.startsWith("index-"));
+    if (known) copyIndex(join(repository, known), checkout.index);
     if (!git(["read-tree", "--reset", snapshot], { checkout })) return null;
-    const listing = git(["ls-files", "-z", "--modified", "--others", "--exclude-standard"], { checkout });
-    const small = (file: string) => (lstatSync(join(root, file), { throwIfNoEntry: false })?.size ?? 0) <= LARGEST_FILE;
-    return listing && [...new Set(fields(listing))].filter((file) => !file.endsWith("/") && small(file)).sort();
+    const skipped = join(repository, "info", "skipped");
+    const rules = ["--exclude-standard", ...(existsSync(skipped) ? [`--exclude-from=${skipped}`] : [])];
+    const listing = git(["ls-files", "-z", "--modified", "--others", ...rules], { checkout });
+    return listing && [...new Set(fields(listing))].filter((file) => !file.endsWith("/")).sort();
   } finally {
     rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function copyIndex(from: string, to: string): void {
+  try {
+    // git rereads the files saved in the same second as the index, and knows them by the index's time.
+    cpSync(from, to, { preserveTimestamps: true });
+  } catch {
+    // A run has just replaced it. Without it, git reads every file.
   }
 }

@@ -34,7 +34,10 @@ def main() -> None:
 
     job = setup if attached else _receive()
     os.chdir(job["cwd"])
-    os.environ.update(job.get("env", {}))
+    # We may have been started from inside another pytest run, whose markers would silence the recorder.
+    for name in ("PYTEST_MCP_RECORDING", "PYTEST_XDIST_WORKER"):
+        os.environ.pop(name, None)
+    os.environ.update({"PYTEST_MCP_PROJECT": job.get("copy") or project.root, **job.get("env", {})})
     if "PWD" in os.environ:
         os.environ["PWD"] = job["cwd"]
     # Finders remember folder listings, and files may have come or gone during the wait.
@@ -83,6 +86,7 @@ def _add_plugins(job: dict[str, Any]) -> None:
     plugins = job.get("plugins", [])
     if job.get("record", True):
         plugins.append("pytest_mcp_bridge")
+        os.environ.pop("PYTEST_MCP_DISABLE", None)
     else:
         os.environ["PYTEST_MCP_DISABLE"] = "1"
     os.environ["PYTEST_MCP_PLUGINS"] = ",".join(plugins)

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pytest
 
 _INSTALLED = {"site-packages", "dist-packages"}
 _OURS = os.path.dirname(os.path.realpath(__file__))
@@ -25,6 +29,14 @@ class Project:
         if path not in self._known:
             self._known[path] = self._resolve(path)
         return self._known[path]
+
+    def nodeid(self, node: pytest.Item | pytest.Collector) -> str:
+        """Relative to the project root, as records have it, where pytest's is relative to its rootdir."""
+        file, separator, rest = node.nodeid.partition("::")
+        path = str(node.path)
+        # A linked test file keeps its own name.
+        name = path[len(self._prefix) :].replace(os.sep, "/") if path.startswith(self._prefix) else self.relative(path)
+        return (name or file) + separator + rest
 
     def file_of(self, module: object) -> str | None:
         # Lazy modules import things, or raise, when an attribute is read in the usual way.

@@ -12,6 +12,9 @@ from types import ModuleType
 
 from pytest_mcp_probe.project import Project
 
+# Kept apart from sys.meta_path, which a test may replace.
+_installed: list[Redirect] = []
+
 
 class Redirect:
     """A meta path finder that asks the others, and moves any answer inside the project to the copy."""
@@ -33,6 +36,7 @@ class Redirect:
             os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(given + inherited))
         sys.path[:] = moved
         sys.meta_path.insert(0, self)
+        _installed.append(self)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         later = sys.meta_path[sys.meta_path.index(self) + 1 :]
@@ -51,8 +55,12 @@ class Redirect:
             spec.submodule_search_locations = moved
         return spec
 
-    def escaped(self) -> list[str]:
+    @staticmethod
+    def escaped_modules() -> list[str]:
         """The files of project modules that were imported from somewhere other than the copy."""
+        return [file for redirect in _installed for file in redirect._escaped()]
+
+    def _escaped(self) -> list[str]:
         found = []
         library = os.path.join(sysconfig.get_path("stdlib"), "")
         for name, module in list(sys.modules.items()):

@@ -1,0 +1,81 @@
+"""Switches off whatever in the user's settings would reorder, repeat, stop or record a trial. PYTEST_DONT_REWRITE
+
+Options are overwritten after parsing, because a flag for a plugin that is not installed would be a usage error.
+"""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+
+import pytest
+
+from pytest_mcp_probe.channel import Channel, channel_of
+
+_OFF: dict[str, object] = {
+    # Order and distribution
+    "numprocesses": 0,
+    "dist": "no",
+    "distload": False,
+    "tx": [],
+    "looponfail": False,
+    "randomly_reorganize": False,
+    "random_order_enabled": False,
+    "random_order_bucket": "none",
+    "reverse": False,
+    "failedfirst": False,
+    "newfirst": False,
+    # Stopping, repeating and remembering
+    "maxfail": 0,
+    "stepwise": False,
+    "stepwise_skip": False,
+    "lf": False,
+    "reruns": 0,
+    "force_reruns": 0,
+    "testmon": False,
+    "continue_on_collection_errors": True,
+    "collectonly": False,
+    "usepdb": False,
+    "trace": False,
+    # Reports
+    "cov_source": [],
+    "xmlpath": None,
+    "htmlpath": None,
+    "report_log": None,
+    "json_report": False,
+    "allure_report_dir": None,
+    "pastebin": None,
+    "snapshot_update": False,
+    "update_snapshots": False,
+    "log_file": os.devnull,
+    "tbstyle": "short",
+    "showlocals": False,
+    "no_header": True,
+    "no_summary": True,
+    "verbose": -1,
+    "color": "no",
+}
+
+
+def _overwrite(options: Namespace, channel: Channel) -> None:
+    values = dict(_OFF)
+    if getattr(options, "basetemp", None):
+        values["basetemp"] = os.path.join(channel.folder, "tmp")
+    if channel.spec.get("seed") is not None:
+        values["randomly_seed"] = channel.spec["seed"]
+    for name, value in values.items():
+        if hasattr(options, name):
+            setattr(options, name, value)
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Iterator[None]:
+    _overwrite(early_config.known_args_namespace, channel_of(early_config))
+    yield
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> Iterator[None]:
+    _overwrite(config.option, channel_of(config))
+    yield

@@ -1,0 +1,153 @@
+"""Runs exactly the tests that a trial names, in its order, and sends back how each ended. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import linecache
+import os
+from collections.abc import Generator, Iterator
+from traceback import walk_tb
+from typing import Any
+
+import pytest
+
+from pytest_mcp_probe.channel import Channel, channel_of
+from pytest_mcp_probe.redirect import Redirect
+from pytest_mcp_probe.time_limit import TimeLimit, TimeLimitReached
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(Trial(channel_of(config)), "pytest-mcp-trial")
+
+
+def _brief(excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
+    """Stands in for pytest's traceback formatting, which parses every source file on the stack."""
+    return excinfo.typename
+
+
+class Trial:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._limit = TimeLimit(os.path.join(channel.folder, "stack"))
+        self._result: dict[str, Any] = {}
+        self._error: dict[str, Any] | None = None
+        self._has_hung = False
+
+    def _emit(self, **event: object) -> None:
+        self._channel.emit("trial", event)
+
+    def _describe(self, error: BaseException, phase: str) -> dict[str, Any]:
+        if phase == "collect" and type(error).__name__ in ("CollectError", "ConftestImportFailure"):
+            error = error.__cause__ or error
+        try:
+            message = str(error)
+        except Exception:
+            message = ""
+        frames = []
+        for frame, line in walk_tb(error.__traceback__):
+            file = self._channel.project.relative(frame.f_code.co_filename)
+            if file is not None:
+                source = linecache.getline(frame.f_code.co_filename, line or 0).strip()[:200]
+                frames.append({"file": file, "line": line or 0, "function": frame.f_code.co_name, "source": source})
+        hung = isinstance(error, TimeLimitReached)
+        self._has_hung |= hung
+        kept = frames if len(frames) <= 12 else frames[:3] + frames[-9:]
+        return {
+            "phase": phase,
+            "type": "Hang" if hung else type(error).__name__,
+            "message": message[:500],
+            "frames": kept,
+        }
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+        if not isinstance(collector, pytest.File):
+            report = (yield).get_result()
+        else:
+            self._emit(collecting=self._channel.project.nodeid(collector))
+            with self._limit.within(self._channel.spec["collect_limit_s"]):
+                report = (yield).get_result()
+        nodeid = self._channel.project.nodeid(collector)
+        excinfo = getattr(getattr(report, "call", None), "excinfo", None)
+        if report.failed:
+            error = self._describe(excinfo.value if excinfo else Exception(report.longreprtext), "collect")
+            self._emit(collector={"nodeid": nodeid, "outcome": "failed", "error": error})
+        elif report.skipped or isinstance(collector, pytest.File):
+            self._emit(collector={"nodeid": nodeid, "outcome": report.outcome})
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Iterator[None]:
+        """Other plugins and conftest files still add their marks, but have no say in which tests run or when."""
+        wanted = self._channel.spec.get("tests")
+        if wanted is None:
+            yield
+            return
+        by_id = {self._channel.project.nodeid(item): item for item in items}
+        items[:] = chosen = [by_id[nodeid] for nodeid in wanted if nodeid in by_id]
+        yield
+        items[:] = chosen
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._emit(collected=[self._channel.project.nodeid(item) for item in session.items])
+        self._check_imports()
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Iterator[None]:
+        item._repr_failure_py = _brief  # type: ignore[method-assign, assignment]
+        self._result = {"nodeid": self._channel.project.nodeid(item), "outcome": "passed", "duration_s": 0.0}
+        self._error = None
+        self._emit(started=self._result["nodeid"])
+        yield
+        self._result["duration_s"] = round(self._result["duration_s"], 4)
+        self._emit(result=self._result)
+
+    def _limited(self) -> Iterator[None]:
+        seconds = self._channel.spec["test_limit_s"]
+        # One loop usually catches many tests, and waiting in full for each would use up the budget.
+        usual = self._channel.spec.get("usual_s", {}).get(self._result["nodeid"]) if self._has_hung else None
+        with self._limit.within(seconds if usual is None else min(seconds, 0.2 + 10 * usual)):
+            yield
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_setup(self) -> Iterator[None]:
+        yield from self._limited()
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> Iterator[None]:
+        yield from self._limited()
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_teardown(self) -> Iterator[None]:
+        yield from self._limited()
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if report.failed and call.excinfo is not None and self._error is None:
+            self._error = self._describe(call.excinfo.value, call.when)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        result = self._result
+        result["duration_s"] += report.duration
+        if result["outcome"] == "failed":
+            return
+        # A `flaky` mark may still retry, but the first attempt is the trial's answer.
+        if report.failed or str(report.outcome) == "rerun":
+            plain: dict[str, Any] = {
+                "phase": report.when,
+                "type": "Failed",
+                "message": report.longreprtext[:500],
+                "frames": [],
+            }
+            result.update(outcome="failed", error=self._error or plain)
+        elif report.skipped and not hasattr(report, "context"):
+            skip = report.longrepr[2] if isinstance(report.longrepr, tuple) else ""
+            reason = f"xfail {report.wasxfail}".strip() if hasattr(report, "wasxfail") else skip
+            result.update(outcome="skipped", reason=reason[:200])
+
+    def pytest_sessionfinish(self) -> None:
+        self._check_imports()
+
+    def _check_imports(self) -> None:
+        escaped = Redirect.escaped_modules()
+        if escaped:
+            self._emit(escaped=escaped[:5])

@@ -1,0 +1,8 @@
+/** The experiments, by the name that run_experiment takes. */
+import type { ExperimentKind } from "@pytest-mcp/core/records";
+import type { Findings, Lab } from "../lab.ts";
+import { reproduce } from "./reproduce.ts";
+
+export const EXPERIMENTS: Partial<Record<ExperimentKind, (lab: Lab) => Promise<Findings>>> = {
+  reproduce,
+};

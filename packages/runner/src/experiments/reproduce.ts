@@ -1,0 +1,100 @@
+/** Runs one test alone, repeatedly, and after the tests that preceded it. */
+import { plural } from "@pytest-mcp/core/text";
+import type { Findings, Lab } from "../lab.ts";
+import { outcomeOf, stackOf, type TrialError, type TrialSpec } from "../trial.ts";
+import { errorLine, recordedOrder, requireRan, subjectOf } from "./subject.ts";
+
+export interface Tally {
+  runs: number;
+  failed: number;
+}
+
+export type Verdict = "always_fails" | "flaky" | "order_dependent" | "passes";
+
+const ALONE = 10;
+const IN_ORDER = 3;
+/** When nothing has been edited since it failed, a few passes are weak evidence. */
+const ALONE_IF_UNEXPLAINED = 30;
+
+export function verdictOf(alone: Tally, inOrder: Tally): Verdict {
+  const mixed = ({ runs, failed }: Tally) => failed > 0 && failed < runs;
+  if (mixed(alone) || mixed(inOrder)) return "flaky";
+  if (inOrder.runs > 0 && inOrder.failed > 0 !== alone.failed > 0) return "order_dependent";
+  return alone.failed > 0 ? "always_fails" : "passes";
+}
+
+export async function reproduce(lab: Lab): Promise<Findings> {
+  const failure = subjectOf(lab);
+  const { nodeid } = failure;
+  const { earlier, files } = recordedOrder(lab, failure);
+  const alone: Tally = { runs: 0, failed: 0 };
+  const in_order: Tally = { runs: 0, failed: 0 };
+  lab.soFar = { verdict: "inconclusive", alone, in_order };
+  let error: TrialError | undefined;
+  let slowest = 0;
+
+  async function attempt(tally: Tally, spec: TrialSpec): Promise<void> {
+    const trial = await lab.run({ ...spec, repeat: tally.runs });
+    const test = requireRan(outcomeOf(trial, nodeid));
+    tally.runs++;
+    if (test.outcome === "failed") tally.failed++;
+    error ??= test.error;
+    if (tally === alone) slowest = Math.max(slowest, trial.duration_s);
+  }
+  const hangs = () => error?.type === "Hang";
+  const runAlone = () => attempt(alone, { label: `${failure.test_name} alone`, tests: [nodeid], vary: true });
+  const runInOrder = () =>
+    attempt(in_order, {
+      label: `after ${plural(earlier.length, "earlier test")}`,
+      paths: files,
+      tests: [...earlier, nodeid],
+    });
+  const affordable = () => lab.secondsLeft > 2 * slowest;
+  const verdict = () => verdictOf(alone, in_order);
+
+  do await runAlone();
+  while (!hangs() && (alone.runs < 3 || (alone.runs < (verdict() === "always_fails" ? ALONE : 5) && affordable())));
+
+  if (verdict() === "passes" && (earlier.length > 0 || files.length > 1)) {
+    do await runInOrder();
+    while (verdict() === "order_dependent" && !hangs() && in_order.runs < IN_ORDER);
+  } else if (verdict() === "always_fails" && !hangs() && earlier.length > 0 && alone.runs === ALONE) {
+    // It may need an earlier test. That is worth one run, if the run is known to be short.
+    const took = lab.store.runs.get(failure.last_run)?.details.duration_s ?? Number.POSITIVE_INFINITY;
+    if (lab.secondsLeft > 3 * (took + slowest)) await runInOrder();
+  }
+  const failedOn = lab.store.runs.get(failure.last_run)?.snapshot;
+  const edited = Boolean(failedOn && lab.snapshot && failedOn !== lab.snapshot);
+  const most = () => (verdict() === "passes" && !edited ? ALONE_IF_UNEXPLAINED : ALONE);
+  while (!hangs() && alone.runs < most() && affordable()) await runAlone();
+
+  const differs = error && !hangs() && failure.error_type !== null && error.type !== failure.error_type;
+  return {
+    finding: [
+      describe(verdict(), alone, in_order, earlier.length),
+      verdict() === "passes" && edited ? "Files have changed since it failed." : "",
+      hangs() ? "It hangs, and was ended at its time limit." : "",
+      differs ? `The error on record is ${failure.error_type}, not this ${error?.type}.` : "",
+    ]
+      .filter(Boolean)
+      .join(" "),
+    verdict: verdict(),
+    alone,
+    in_order,
+    ...(error && { error: errorLine(error) }),
+    ...(error && ["Hang", "Crash"].includes(error.type) && { stack: stackOf(error) }),
+  };
+}
+
+function describe(verdict: Verdict, alone: Tally, inOrder: Tally, earlier: number): string {
+  const ordered = ` and ${inOrder.failed} of ${inOrder.runs} in its recorded order, after ${plural(earlier, "test")}`;
+  const counts = `It failed ${alone.failed} of ${plural(alone.runs, "run")} alone${inOrder.runs > 0 ? ordered : ""}`;
+  if (verdict === "always_fails") return `${counts}.`;
+  if (verdict === "flaky") return `${counts}, so it is flaky.`;
+  if (verdict === "order_dependent") {
+    return `${counts}, so it ${alone.failed > 0 ? "needs what an earlier test sets up" : "depends on order: run find_polluter"}.`;
+  }
+  // The failure rate that so many passes in a row would still show one time in twenty.
+  const rate = Math.round(100 * (1 - 0.05 ** (1 / (alone.runs + inOrder.runs))));
+  return `${counts}, which does not rule out a flaky test that fails up to ${rate}% of the time.`;
+}

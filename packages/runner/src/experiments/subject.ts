@@ -1,0 +1,48 @@
+/** The failure that an experiment is about, and what ran before it. */
+import { Problem } from "@pytest-mcp/core/errors";
+import type { Failure } from "@pytest-mcp/core/records";
+import { clip, firstLine } from "@pytest-mcp/core/text";
+import { Inconclusive, type Lab } from "../lab.ts";
+import { filesOf, type TestOutcome, type TrialError } from "../trial.ts";
+
+export function subjectOf({ request }: Lab): Failure {
+  if (request.failure) return request.failure;
+  throw new Problem(
+    "invalid",
+    `${request.kind} needs a failure_id.`,
+    "Take one from list_failures, or give a node id.",
+  );
+}
+
+export interface RecordedOrder {
+  /** The tests that ran before it in its process: under xdist, those of its worker. */
+  earlier: string[];
+  /** Every test file that the run imported, which all happens before any test runs. */
+  files: string[];
+}
+
+/** From the run that it last failed in. Both lists are empty when that is not on record. */
+export function recordedOrder({ store }: Lab, failure: Failure): RecordedOrder {
+  const tests = failure.last_run === null ? [] : store.runs.tests(failure.last_run);
+  const at = tests.findIndex((test) => test.nodeid === failure.nodeid);
+  if (at < 0) return { earlier: [], files: [] };
+  const worker = tests[at]?.worker;
+  const earlier = tests
+    .slice(0, at)
+    .filter((test) => test.outcome !== "unrun" && test.worker === worker && test.nodeid.includes("::"));
+  return { earlier: earlier.map((test) => test.nodeid), files: filesOf(tests.map((test) => test.nodeid)).sort() };
+}
+
+/** A test that did not run has neither passed nor failed. */
+export function requireRan(test: TestOutcome): TestOutcome {
+  if (test.outcome === "missing") throw new Inconclusive(`${test.nodeid} is no longer collected, so it cannot be run.`);
+  if (test.outcome === "skipped")
+    throw new Inconclusive(`${test.nodeid} is now skipped (${test.reason ?? "with its file"}).`);
+  if (test.outcome === "unrun")
+    throw new Inconclusive(`An earlier test ended the process before ${test.nodeid} could run.`);
+  return test;
+}
+
+export function errorLine({ type, message }: TrialError): string {
+  return clip(`${type}: ${firstLine(message)}`, 200);
+}

@@ -1,0 +1,103 @@
+/** Executes tests for the tools: plain runs, and experiments. */
+import { realpathSync } from "node:fs";
+import { Problem } from "@pytest-mcp/core/errors";
+import type { Call, ExperimentRequest, ExperimentResult, Reports, Runner, Snapshots } from "@pytest-mcp/core/ports";
+import type { Store } from "@pytest-mcp/core/store/store";
+import { shellCommand } from "@pytest-mcp/core/text";
+import { EXPERIMENTS } from "./experiments/kinds.ts";
+import { type Findings, Inconclusive, Lab, OutOfTime } from "./lab.ts";
+import type { Interpreter } from "./launch.ts";
+import { lockExperiments } from "./lock.ts";
+import { type Env, findPython } from "./python.ts";
+import { runTests } from "./run-tests.ts";
+import { takeSnapshot } from "./snapshots.ts";
+import { trialProcesses } from "./trial-process.ts";
+
+export interface RunnerSetup {
+  root: string;
+  env: Env;
+  /** The --python flag. */
+  python?: string;
+  /** The folders that hold pytest_mcp_bridge and pytest_mcp_probe. */
+  pythonPath: string[];
+  store: Store;
+  reports: Reports;
+  snapshots: Snapshots;
+}
+
+/** Kept back from the budget for ending pytest and answering. */
+const RESERVE_MS = 300;
+
+export function createRunner(setup: RunnerSetup): Runner {
+  const { env, pythonPath, store } = setup;
+  const root = realpathSync(setup.root);
+  let found: { lastUsed?: string; python: string } | undefined;
+
+  async function interpreter(): Promise<Interpreter> {
+    const lastUsed = store.runs.latestLocal()?.details.python;
+    if (!found || (found.lastUsed !== lastUsed && found.python !== lastUsed)) {
+      found = { lastUsed, python: (await findPython({ root, env, flag: setup.python, lastUsed })).path };
+    }
+    return { python: found.python, root, env, pythonPath };
+  }
+  const deadlineOf = ({ time_budget_s }: { time_budget_s: number }) => Date.now() + time_budget_s * 1000 - RESERVE_MS;
+
+  return {
+    async runTests(request, call) {
+      const deadline = deadlineOf(request);
+      return runTests({ ...setup, interpreter: await interpreter(), deadline }, request, call);
+    },
+
+    async runExperiment(request, call) {
+      const deadline = deadlineOf(request);
+      const release = lockExperiments(root, request.kind, deadline);
+      try {
+        return await experiment(setup, await interpreter(), request, call, deadline);
+      } finally {
+        release();
+      }
+    },
+  };
+}
+
+async function experiment(
+  { store, snapshots }: RunnerSetup,
+  interpreter: Interpreter,
+  request: ExperimentRequest,
+  call: Call,
+  deadline: number,
+): Promise<ExperimentResult> {
+  const { kind, failure, target } = request;
+  const perform = EXPERIMENTS[kind];
+  if (!perform)
+    throw new Problem("invalid", `There is no experiment ${kind}.`, `Use ${Object.keys(EXPERIMENTS).join(", ")}.`);
+  const own = store.runs.get(failure?.last_run ?? null);
+  const { args, paths, cwd, seed } = (own?.details.local ? own : store.runs.latestLocal())?.details ?? {};
+  const recorded = { args, paths, cwd, seed: own?.details.seed ?? seed };
+  const given = JSON.stringify({ kind, failure_id: failure?.id, target });
+  const command = shellCommand(["pytest-mcp-server", "call", "run_experiment", given]);
+
+  const processes = trialProcesses(interpreter, recorded, kind === "reproduce");
+  try {
+    const now = await takeSnapshot(interpreter);
+    const lab = new Lab({ interpreter, store, snapshots, request, recorded, processes, now, call, deadline });
+    let findings: Findings;
+    try {
+      findings = await perform(lab);
+    } catch (error) {
+      if (error instanceof OutOfTime) {
+        return { status: "partial", kind, finding: error.message, ...lab.soFar, pytest_runs: lab.trials, command };
+      }
+      if (!(error instanceof Inconclusive)) throw error;
+      findings = { ...lab.soFar, verdict: "inconclusive", finding: error.message, reason: error.message };
+    }
+    const { failure_ids = [], finding, ...fields } = findings;
+    const result = { status: "done" as const, kind, finding, ...fields, pytest_runs: lab.trials, command };
+    const ids = failure ? [failure.id, ...failure_ids] : failure_ids;
+    store.experiments.append(ids, { kind, at: Date.now(), snapshot: lab.snapshot, finding, result });
+    lab.forgetTrials();
+    return result;
+  } finally {
+    await processes.close();
+  }
+}

@@ -1,0 +1,108 @@
+/** Runs one trial's pytest process, with the next one's interpreter already starting. */
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { RunDetails } from "@pytest-mcp/core/records";
+import { type Interpreter, type Spare, startSpare } from "./launch.ts";
+import { reusableOptions } from "./options.ts";
+import { filesOf, readTrial, type Trial, type TrialSpec } from "./trial.ts";
+
+/** The run whose working directory, options and seed the trials take. */
+export type Recorded = Pick<RunDetails, "args" | "paths" | "cwd" | "seed">;
+
+export interface TrialPlace {
+  /** The scratch copy, or the project itself where there can be none. */
+  folder: string;
+  test_limit_s: number;
+  collect_limit_s: number;
+  /** Ends the process, keeping what it had finished. */
+  stop: AbortSignal;
+}
+
+export interface TrialProcesses {
+  run(spec: TrialSpec, place: TrialPlace): Promise<Trial>;
+  close(): Promise<void>;
+}
+
+export function trialProcesses(interpreter: Interpreter, recorded: Recorded, vary: boolean): TrialProcesses {
+  const { root, env } = interpreter;
+  const start = (varied: boolean) => ({
+    varied,
+    spare: startSpare(varied ? interpreter : { ...interpreter, env: { PYTHONHASHSEED: "0", ...env } }),
+  });
+  let next = start(vary);
+
+  async function take(varied: boolean): Promise<Spare> {
+    if (next.varied !== varied || !next.spare.alive()) {
+      await next.spare.kill();
+      next = start(varied);
+    }
+    const { spare } = next;
+    next = start(varied);
+    return spare;
+  }
+
+  return {
+    close: () => next.spare.kill(),
+
+    async run(spec, { folder, stop, ...limits }) {
+      const started = performance.now();
+      const cwd = existsSync(join(folder, recorded.cwd ?? ".")) ? join(folder, recorded.cwd ?? ".") : folder;
+      const args = argumentsFor(spec, recorded, root, folder);
+      if (!args) {
+        const tests = (spec.tests ?? []).map((nodeid) => ({ nodeid, outcome: "missing" as const }));
+        return { tests, events: {}, escaped: [], duration_s: 0 };
+      }
+      const spare = await take(spec.vary ?? false);
+      const exchange = mkdtempSync(join(tmpdir(), "pytest-mcp-trial-"));
+      const kill = () => void spare.kill();
+      stop.addEventListener("abort", kill);
+      if (stop.aborted) kill();
+      try {
+        const { tests, probes = {}, usual_s } = spec;
+        const seed = spec.vary ? undefined : Number(/\d+/.exec(recorded.seed ?? "")?.[0] ?? 0);
+        writeFileSync(
+          join(exchange, "spec.json"),
+          JSON.stringify({ root: folder, tests, probes, usual_s, seed, ...limits }),
+        );
+        const exit = await spare.run({
+          cwd,
+          args: ["-o", `cache_dir=${join(exchange, "cache")}`, ...args],
+          env: { PYTEST_MCP_TRIAL: exchange },
+          plugins: ["neutral", "trial", ...Object.keys(probes)].map((name) => `pytest_mcp_probe.${name}`),
+          record: false,
+          copy: folder === root ? undefined : folder,
+        });
+        const read = (name: string) =>
+          existsSync(join(exchange, name)) ? readFileSync(join(exchange, name), "utf8") : "";
+        // Results name the user's files, not the copy's.
+        const inJson = (path: string) => JSON.stringify(path).slice(1, -1);
+        return readTrial(tests, {
+          code: exit.code,
+          output: exit.output.replaceAll(folder, () => root),
+          stack: read("stack").replaceAll(folder, () => root),
+          events: read("events").replaceAll(inJson(folder), () => inJson(root)),
+          stopped: stop.aborted,
+          duration_s: (performance.now() - started) / 1000,
+        });
+      } finally {
+        stop.removeEventListener("abort", kill);
+        await spare.kill();
+        rmSync(exchange, { recursive: true, force: true });
+      }
+    },
+  };
+}
+
+/** Null when this version has none of the files, where pytest given no path would run everything. */
+function argumentsFor(spec: TrialSpec, recorded: Recorded, root: string, folder: string): string[] | null {
+  const moved = (words: string[]) => words.map((word) => word.replace(root, () => folder));
+  if (!spec.tests && !spec.paths) {
+    if (spec.scope === "all") return moved(reusableOptions(recorded));
+    const byModule = recorded.args?.includes("--pyargs") ? ["--pyargs"] : [];
+    return moved([...reusableOptions(recorded, true), ...byModule, ...(recorded.paths ?? [])]);
+  }
+  const files = filesOf([...(spec.paths ?? []), ...(spec.tests ?? [])]).map((file) => join(folder, file));
+  const present = files.filter(existsSync);
+  return present.length > 0 ? [...moved(reusableOptions(recorded)), ...present] : null;
+}
