@@ -1,7 +1,7 @@
 /** Runs git on the snapshot repository, shut off from the user's repository and settings. */
 import { spawnSync } from "node:child_process";
 import { devNull } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Env } from "./python.ts";
 
 export interface GitOptions {
@@ -17,10 +17,20 @@ export function snapshotRepository(root: string): string {
   return join(root, ".pytest-mcp", "snapshots");
 }
 
-export function snapshotGit(root: string, env: Env): Git {
+/** With `commits`, it can also read the objects of the user's repository. */
+export function snapshotGit(root: string, env: Env, commits = false): Git {
+  const objects = commits && runGit(["rev-parse", "--git-path", "objects"], root, env)?.toString().trim();
+  // Quoted, because the variable is a list and a path may hold its separator.
+  const borrowed = objects && { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(resolve(root, objects)) };
   return (args, { input, checkout } = {}) => {
     const place = checkout && { GIT_WORK_TREE: checkout.folder, GIT_INDEX_FILE: checkout.index };
-    return runGit(args, checkout?.folder ?? root, env, { GIT_DIR: snapshotRepository(root), ...place }, input);
+    return runGit(
+      args,
+      checkout?.folder ?? root,
+      env,
+      { GIT_DIR: snapshotRepository(root), ...borrowed, ...place },
+      input,
+    );
   };
 }
 

@@ -51,7 +51,7 @@ export class Lab {
   readonly request: ExperimentRequest;
   readonly interpreter: Interpreter;
   readonly recorded: Recorded;
-  /** Runs git on the snapshot repository. */
+  /** Runs git on the snapshot repository, with the user's commits readable too. */
   readonly git: Git;
   /** The files as they were when the call began; null without git. */
   readonly snapshot: string | null;
@@ -72,7 +72,7 @@ export class Lab {
     this.snapshots = setup.snapshots;
     this.request = request;
     this.recorded = setup.recorded;
-    this.git = snapshotGit(this.root, interpreter.env);
+    this.git = snapshotGit(this.root, interpreter.env, true);
     this.snapshot = setup.now.snapshot ?? null;
     const code = [this.snapshot ?? store.runs.latest()?.id, store.runs.latestLocal()?.details.packages];
     this.search = digest([request.kind, request.failure?.id, request.target, code, interpreter.python, setup.recorded]);
@@ -163,7 +163,7 @@ export class Lab {
   /** The present code runs in the copy too, where what tests write is undone and the user's edits cannot interfere. */
   private folderFor({ version }: TrialSpec): string {
     if (!version && !this.snapshot) return this.root;
-    this.scratch ??= openScratch(this.root, this.interpreter.env, this.requireSnapshot());
+    this.scratch ??= openScratch(this.root, this.interpreter.env, this.git, this.requireSnapshot());
     if (this.scratch.checkOut(version ?? {})) return this.scratch.folder;
     throw new Inconclusive(`git could not check out snapshot ${version?.snapshot ?? this.snapshot}.`);
   }

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
-import { fields, runGit, snapshotGit } from "./git.ts";
+import { fields, type Git, runGit } from "./git.ts";
 import type { Env } from "./python.ts";
 import { type Extra, findExtras } from "./scratch-extras.ts";
 import { scratchHome } from "./scratch-home.ts";
@@ -28,8 +28,7 @@ const remove = (path: string) => fs.rmSync(path, { recursive: true, force: true 
 const statusOf = (path: string) => fs.lstatSync(path, { throwIfNoEntry: false });
 
 /** The copy is kept between experiments, since updating it is far quicker than making it. */
-export function openScratch(root: string, env: Env, now: string): Scratch {
-  const git = snapshotGit(root, env);
+export function openScratch(root: string, env: Env, git: Git, now: string): Scratch {
   const home = scratchHome(root);
   const folder = join(home, "copy", basename(root));
   const checkout = { folder, index: join(home, "index") };

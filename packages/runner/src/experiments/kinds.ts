@@ -1,8 +1,12 @@
 /** The experiments, by the name that run_experiment takes. */
 import type { ExperimentKind } from "@pytest-mcp/core/records";
 import type { Findings, Lab } from "../lab.ts";
+import { findBreakingEdit } from "./find-breaking-edit.ts";
+import { findPolluter } from "./find-polluter.ts";
 import { reproduce } from "./reproduce.ts";
 
 export const EXPERIMENTS: Partial<Record<ExperimentKind, (lab: Lab) => Promise<Findings>>> = {
   reproduce,
+  find_polluter: findPolluter,
+  find_breaking_edit: findBreakingEdit,
 };

@@ -1,0 +1,151 @@
+"""Finds the state that earlier tests, or imports, left changed when the victim begins. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import decimal
+import locale
+import logging
+import os
+import sys
+from collections.abc import Generator
+from contextlib import suppress
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
+from typing import Any
+
+import pytest
+from pytest_mcp_bridge.values import safe_text
+
+from pytest_mcp_probe.channel import Channel, channel_of
+from pytest_mcp_probe.state import attributes, flatten, text_of
+
+_MOST_LEAKS = 200
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(Leaks(channel_of(config)), "pytest-mcp-leaks")
+
+
+def _state(name: str, value: object, module: str) -> dict[str, str]:
+    state: dict[str, str] = {}
+    with suppress(Exception):
+        state.update(flatten(name, value, module))
+    return state
+
+
+def _globals(name: str, module: object) -> dict[str, str]:
+    return {k: v for key, value in attributes(module).items() for k, v in _state(f"{name}.{key}", value, name).items()}
+
+
+def _changed(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    return [name for name in {**before, **after} if before.get(name) != after.get(name)]
+
+
+class Moment:
+    """The process's shared state at one time."""
+
+    def __init__(self, channel: Channel) -> None:
+        project = channel.project
+        self.modules = dict(sys.modules)
+        own = {name for name, module in self.modules.items() if project.file_of(module) is not None}
+        self.globals = {name: _globals(name, module) for name, module in self.modules.items() if name in own}
+        self.library = {name: attributes(module) for name, module in self.modules.items() if name not in own}
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+        self.cwd = "a deleted folder"
+        with suppress(OSError):
+            self.cwd = os.getcwd()
+        self.path = list(sys.path)
+        context = decimal.getcontext()
+        self.settings = {
+            "decimal context": f"prec={context.prec}, {context.rounding}",
+            "locale": locale.setlocale(locale.LC_ALL),
+            "logging.disable": str(logging.root.manager.disable),
+            "root logger level": str(logging.root.level),
+            "recursion limit": str(sys.getrecursionlimit()),
+        }
+        self.files = {}
+        for folder, folders, names in os.walk(project.root):
+            folders[:] = [name for name in folders if name != "__pycache__" and not name.startswith(".")]
+            for path in (os.path.join(folder, name) for name in names):
+                with suppress(OSError):
+                    self.files[os.path.relpath(path, project.root).replace(os.sep, "/")] = os.lstat(path).st_mtime_ns
+
+
+class Leaks:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._settings = channel.settings("leaks")
+        self._start: Moment | None = None
+        self._imported: dict[str, dict[str, str]] = {}
+        self._fixtures: list[tuple[Any, object, dict[str, str]]] = []
+        self._found: dict[object, dict[str, str]] = {}
+        execute = SourceFileLoader.exec_module
+
+        # A module that the polluter is the first to import has no earlier state but this.
+        def execute_and_describe(loader: SourceFileLoader, module: ModuleType) -> None:
+            execute(loader, module)
+            if self._start is not None and channel.project.file_of(module) is not None:
+                self._imported.setdefault(loader.name, _globals(loader.name, module))
+
+        SourceFileLoader.exec_module = execute_and_describe  # type: ignore[method-assign, assignment]
+
+    def pytest_collectstart(self) -> None:
+        if self._start is None and self._settings["since"] == "imports":
+            self._start = Moment(self._channel)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
+        outcome = yield
+        if fixturedef.scope != "function" and outcome.excinfo is None:
+            value = outcome.get_result()
+            self._fixtures.append((fixturedef, value, _state(fixturedef.argname, value, "")))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> None:
+        # A polluter may have broken the very functions that this needs, and that must not change the outcome.
+        with suppress(Exception):
+            if self._start is None:
+                self._start = Moment(self._channel)
+            elif self._channel.project.nodeid(item) == self._settings["victim"]:
+                self._compare(self._start, Moment(self._channel))
+                self._channel.emit("leaks", list(self._found.values())[:_MOST_LEAKS])
+
+    def _compare(self, before: Moment, after: Moment) -> None:
+        private = {value: name for moment in (before, after) for name, value in moment.environment.items()}
+
+        def values(kind: str, old: dict[str, str], new: dict[str, str], prefix: str = "") -> None:
+            for name in _changed(old, new)[:_MOST_LEAKS]:
+                shown = {"before": old.get(name, "unset"), "after": new.get(name, "unset")}
+                # One object is often imported into several modules.
+                key = (kind, name[len(prefix) :], *shown.values())
+                for side, text in shown.items():
+                    for value, variable in private.items():
+                        text = text.replace(repr(value), f"<the value of ${variable}>") if len(value) > 3 else text
+                    shown[side] = safe_text(text, name.rstrip("']").replace("['", ".").rpartition(".")[2])[:160]
+                self._found.setdefault(key, {"kind": kind, "name": name[:160], **shown})
+
+        def presence(kind: str, old: dict[str, Any], new: dict[str, Any]) -> None:
+            for name in _changed(old, new):
+                change = "added" if name not in old else "removed" if name not in new else "changed"
+                self._found[kind, name] = {"kind": kind, "name": name, "change": change}
+
+        presence("environment", before.environment, after.environment)
+        values("cwd", {"working directory": before.cwd}, {"working directory": after.cwd})
+        for name, state in after.globals.items():
+            values("global", before.globals.get(name, self._imported.get(name, state)), state, name)
+        for definition, value, state in self._fixtures:
+            if definition.cached_result is not None and definition.cached_result[0] is value:
+                values("fixture", state, _state(definition.argname, value, ""))
+        for name, old in before.library.items():
+            new = after.library.get(name, old)
+            for key in (key for key, value in old.items() if callable(value) and new.get(key) is not value):
+                if self._settings["since"] == "tests" or not name.startswith(("sys", "threading", "warnings")):
+                    values("patch", {f"{name}.{key}": text_of(old[key])}, {f"{name}.{key}": text_of(new.get(key))})
+        replaced = [name for name, module in before.modules.items() if after.modules.get(name) is not module]
+        faked = [name for name, module in after.modules.items() if type(module).__module__ == "unittest.mock"]
+        presence("sys.modules", dict.fromkeys(replaced, 0), {n: 1 for n in replaced + faked if n in after.modules})
+        values("setting", before.settings, after.settings)
+        presence("file", before.files, after.files)
+        # pytest itself extends the path as it imports test files.
+        if self._settings["since"] == "tests":
+            presence("sys.path", dict.fromkeys(before.path, 0), dict.fromkeys(after.path, 0))

@@ -1,0 +1,124 @@
+/** Finds the earlier tests, or imports, after which a test fails that passes alone. */
+import { splitNodeid } from "@pytest-mcp/core/nodeid";
+import { clip, plural } from "@pytest-mcp/core/text";
+import { type Findings, Inconclusive, type Lab } from "../lab.ts";
+import { filesOf, outcomeOf, stackOf, type Trial } from "../trial.ts";
+import { halve, minimise } from "./minimise.ts";
+import { errorLine, type RecordedOrder, recordedOrder, requireRan, subjectOf } from "./subject.ts";
+
+interface Leak {
+  kind: string;
+  name: string;
+  before?: string;
+  after?: string;
+  change?: string;
+}
+
+/** Repeats guard against a flaky test, with whatever is left of this many runs. */
+const USUAL_RUNS = 16;
+const REPEATS = 3;
+const LEAKS_SHOWN = 12;
+
+const isImport = (suspect: string) => !suspect.includes("::");
+
+export async function findPolluter(lab: Lab): Promise<Findings> {
+  const failure = subjectOf(lab);
+  const victim = failure.nodeid;
+  lab.soFar = { polluters: [], leaked: [] };
+
+  /** A suspect is a test to run first, or a file only to import. */
+  function after(suspects: string[], repeat = 0): Promise<Trial> {
+    const since = suspects.some(isImport) ? "imports" : "tests";
+    // Recording state is slow, so it is kept for one suspect and for the repeats of a few.
+    const couldBeAnswer = suspects.length === 1 || (repeat > 0 && suspects.length > 1 && suspects.length <= 50);
+    return lab.run({
+      label: suspects.length === 0 ? `${failure.test_name} alone` : `after ${plural(suspects.length, "suspect")}`,
+      paths: filesOf([...suspects, victim]).sort(),
+      tests: [...suspects.filter((suspect) => !isImport(suspect)), victim],
+      probes: couldBeAnswer ? { leaks: { victim, since } } : undefined,
+      repeat,
+    });
+  }
+  const failed = (trial: Trial) => outcomeOf(trial, victim).outcome === "failed";
+  const fails = async (suspects: string[], repeat = 0) => failed(await after(suspects, repeat));
+  async function requireSteady(suspects: string[], repeat: number): Promise<void> {
+    if ((await fails([], repeat)) || !(await fails(suspects, repeat))) {
+      throw new Inconclusive("The same tests in the same order both pass and fail, so it is flaky. Run reproduce.");
+    }
+  }
+
+  const alone = requireRan(outcomeOf(await after([]), victim));
+  if (alone.error) {
+    if (alone.error.type === "Hang") lab.soFar.stack = stackOf(alone.error);
+    throw new Inconclusive(`It fails alone (${errorLine(alone.error)}), so no earlier test is to blame.`);
+  }
+  const recorded = recordedOrder(lab, failure);
+  const { earlier, files } = recorded.files.length > 0 ? recorded : await collectedOrder(lab, victim);
+  const reached = new Set(filesOf([...earlier, victim]));
+  const suspects = [...files.filter((file) => !reached.has(file)), ...earlier];
+  if (suspects.length === 0)
+    throw new Inconclusive("It passes alone, and nothing ran before it when it failed. Run reproduce.");
+  const { error } = requireRan(outcomeOf(await after(suspects), victim));
+  if (!error) {
+    throw new Inconclusive(
+      `It passes alone and after the ${plural(earlier.length, "test")} that preceded it. It has been fixed, is flaky, ` +
+        "or clashed with a test running at the same time. Run reproduce.",
+    );
+  }
+
+  let polluters = await halve(suspects, fails);
+  if (!(await fails(polluters))) {
+    await requireSteady(suspects, 1);
+    polluters = await minimise(suspects, fails);
+  }
+  for (const polluter of polluters) {
+    const { file } = splitNodeid(polluter);
+    if (isImport(polluter) || file === splitNodeid(victim).file) continue;
+    const imported = [...new Set(polluters.map((other) => (other === polluter ? file : other)))];
+    if (await fails(imported)) polluters = imported;
+  }
+  const several = polluters.length > 1;
+  for (let repeat = 1; repeat <= REPEATS && (several || lab.trials + 2 <= USUAL_RUNS); repeat++) {
+    await requireSteady(polluters, repeat);
+  }
+
+  const last = await after(polluters, several ? 1 : 0);
+  const leaks = (last.events.leaks?.[0] ?? []) as Leak[];
+  const shown = outcomeOf(last, victim).error ?? error;
+  const leaked = likeliestFirst(leaks, stackOf(shown)).slice(0, LEAKS_SHOWN);
+  return {
+    finding: describe(polluters, earlier.length, leaked[0]),
+    verdict: "order_dependent",
+    polluters,
+    leaked,
+    ...(leaks.length > leaked.length && { more_leaked: leaks.length - leaked.length }),
+    error: errorLine(shown),
+  };
+}
+
+/** For a failure that no run has on record, such as one registered by hand. */
+async function collectedOrder(lab: Lab, victim: string): Promise<RecordedOrder> {
+  const { tests } = await lab.run({ label: "the whole suite, for its order", scope: "all", divisible: true });
+  const nodeids = tests.map((test) => test.nodeid);
+  const earlier = nodeids.slice(0, Math.max(0, nodeids.indexOf(victim))).filter((nodeid) => !isImport(nodeid));
+  return { earlier, files: filesOf(nodeids).sort() };
+}
+
+/** A leak whose name or value shows up in the error comes first. */
+function likeliestFirst(leaks: Leak[], error: string): Leak[] {
+  const mentioned = ({ name, after = "" }: Leak) =>
+    [name.match(/\w+/g)?.at(-1) ?? "", after.replace(/^'|'$/g, "")].some(
+      (word) => word.length > 2 && error.includes(word),
+    );
+  return [...leaks.filter(mentioned), ...leaks.filter((leak) => !mentioned(leak))];
+}
+
+function describe(polluters: string[], earlier: number, leak: Leak | undefined): string {
+  const names = polluters.map((polluter) => (isImport(polluter) ? `importing ${polluter}` : polluter));
+  const who = `${clip(names.join(" and "), 400)}${polluters.length > 1 ? " together" : ""}`;
+  const change = leak && (leak.change ? `${leak.name} ${leak.change} (${leak.kind})` : `${leak.name} as ${leak.after}`);
+  const left = change
+    ? `, leaving ${change}`
+    : ". No leaked state was seen; it may be in a database, a library or outside the project";
+  return `Of ${plural(earlier, "earlier test")}, it fails after ${who}${left}.`;
+}

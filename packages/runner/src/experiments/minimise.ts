@@ -1,0 +1,48 @@
+/** Searches for the items that make a test fail. Subsets keep the items' order. */
+
+export type Fails<T> = (subset: T[]) => Promise<boolean>;
+
+/** The one item that is left if a single one is to blame. It is a guess until it has been tried alone. */
+export async function halve<T>(items: T[], fails: Fails<T>): Promise<T[]> {
+  let left = items;
+  while (left.length > 1) {
+    const cut = Math.ceil(left.length / 2);
+    left = (await fails(left.slice(cut))) ? left.slice(cut) : left.slice(0, cut);
+  }
+  return left;
+}
+
+/**
+ * Given that all of `items` fail and none do not, a subset that was seen to fail and can spare no item.
+ * Each member costs about log2(n) trials.
+ */
+export async function minimise<T>(items: T[], fails: Fails<T>): Promise<T[]> {
+  let needed: T[] = [];
+  let rest = items;
+  while (rest.length > 0 && (needed.length === 0 || !(await fails(needed)))) {
+    let [passing, failing] = [0, rest.length];
+    while (failing - passing > 1) {
+      const middle = Math.floor((passing + failing) / 2);
+      if (await fails([...rest.slice(0, middle), ...needed])) failing = middle;
+      else passing = middle;
+    }
+    needed = [...rest.slice(failing - 1, failing), ...needed];
+    rest = rest.slice(0, failing - 1);
+  }
+  return shrink(needed, fails);
+}
+
+/**
+ * Two items can each be needed only because the other is there: the halves of a refactor, or a test that undoes
+ * another's damage. So besides dropping each item, this tries each alone and, in a small set, drops each pair.
+ */
+export async function shrink<T>(items: T[], fails: Fails<T>): Promise<T[]> {
+  const without = (...dropped: T[]) => items.filter((item) => !dropped.includes(item));
+  const pairs =
+    items.length > 6 ? [] : items.flatMap((one, at) => items.slice(at + 1).map((other) => without(one, other)));
+  const smaller = [...items.map((item) => [item]), ...pairs, ...items.map((item) => without(item))];
+  for (const subset of smaller) {
+    if (subset.length > 0 && subset.length < items.length && (await fails(subset))) return shrink(subset, fails);
+  }
+  return items;
+}
