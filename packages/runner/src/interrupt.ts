@@ -1,21 +1,3 @@
-<<<<<<< HEAD
-/** Tells a run's journal that the run is being ended on purpose, so that it is not taken for a crash. */
-import { closeSync, constants, openSync, writeSync } from "node:fs";
-
-/** False when there is no journal: the run has not begun, or has finished. */
-export function markInterrupted(journal: string, reason: string): boolean {
-  const value = JSON.stringify({ ending: "interrupted", reason }).replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(journal, constants.O_WRONLY | constants.O_APPEND);
-    writeSync(descriptor, `<properties><property name="pytest_mcp.run" value="${value}"/></properties>\n`);
-    return true;
-  } catch {
-    return false;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
-=======
 /** Tells the record that a run was ended on purpose, so that it does not read as a crash. */
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
@@ -29,5 +11,4 @@ export function markInterrupted(root: string, runId: string, reason: string): vo
   const facts = JSON.stringify({ ending: "interrupted", reason: printable(reason) });
   const value = facts.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
   appendFileSync(journal, `\n<properties><property name="pytest_mcp.run" value="${value}"/></properties>\n`);
->>>>>>> 0c15682 (Run trials in a scratch copy, and add run_tests and reproduce)
 }

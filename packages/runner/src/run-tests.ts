@@ -61,7 +61,7 @@ export async function runTests(setup: RunSetup, request: TestRequest, call: Call
     });
     const hung = stopped ? longestRunning(stacks, request.time_budget_s) : undefined;
     const overdue = `The time budget of ${request.time_budget_s} s ended.${hung ? `\n${hung.stack}` : ""}`;
-    if (stopped) markInterrupted(journal, call.signal?.aborted ? "The call was cancelled." : overdue);
+    if (stopped) markInterrupted(root, id, call.signal?.aborted ? "The call was cancelled." : overdue);
     call.signal?.throwIfAborted();
 
     await reports.catchUp();

@@ -69,38 +69,25 @@ export function readFile(git: Git, snapshot: string, file: string): Buffer | nul
   return git(["cat-file", "blob", `${snapshot}:${file}`]);
 }
 
-export interface FilePatch extends FileChange {
-  /** Whether either side is a symbolic link. */
-  link: boolean;
-}
-
-/** Every changed file with its unmasked hunks. */
-export function patchesBetween(git: Git, from: string, to: string, context: number): FilePatch[] | null {
+function changesBetween(git: Git, from: string, to: string): FileChange[] | null {
   const options = ["-r", "--no-renames", "--ignore-submodules", from, to];
-  const listing = git(["diff-tree", "-z", "--raw", ...options]);
-  const patch = git(["diff-tree", "-p", "--histogram", `-U${context}`, ...options]);
+  const listing = git(["diff-tree", "-z", "--name-status", ...options]);
+  const patch = git(["diff-tree", "-p", "--histogram", "-U2", ...options]);
   if (!listing || !patch) return null;
   const sections = `\n${patch}`.split("\ndiff --git ").slice(1);
   const entries = fields(listing);
-  const patches: FilePatch[] = [];
+  const changes: FileChange[] = [];
   for (let at = 0; at < entries.length; at += 2) {
-    const [summary = "", file = ""] = [entries[at], entries[at + 1]];
-    const status = summary.at(-1);
+    const [status, file = ""] = [entries[at], entries[at + 1]];
     // A file that became a link, or the reverse, is printed as a deletion and an addition.
     const hunks = sections.splice(0, status === "T" ? 2 : 1).map((text) => {
       const start = text.indexOf("\n@@");
       return start < 0 ? "" : text.slice(start + 1).replace(/\n$/, "");
     });
     const change = status === "A" ? "added" : status === "D" ? "deleted" : "modified";
-    patches.push({ file, change, diff: hunks.join("\n"), link: /^:(\d+ )?120000/.test(summary) });
+    changes.push({ file, change, diff: maskText(hunks.join("\n")) });
   }
-  return patches;
-}
-
-function changesBetween(git: Git, from: string, to: string): FileChange[] | null {
-  return (
-    patchesBetween(git, from, to, 2)?.map(({ file, change, diff }) => ({ file, change, diff: maskText(diff) })) ?? null
-  );
+  return changes;
 }
 
 function changedOnDisk(git: Git, root: string, snapshot: string): string[] | null {
