@@ -110,7 +110,8 @@ export function createReports(options: ReportsOptions): ProjectReports {
 
   async function takeWaiting(): Promise<void> {
     const files = finder.find();
-    if (files.length === listed && !files.some(isWaiting)) return;
+    // The count differs when another process has been at work, or the store was deleted and made again.
+    if (files.length === listed && stamps.size === store.files.count() && !files.some(isWaiting)) return;
     listed = files.length;
     reloadStamps(files);
     const deadline = Date.now() + LONGEST_WAIT_MS;

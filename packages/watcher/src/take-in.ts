@@ -59,9 +59,14 @@ function isOthers(flaw: Flaw, { found, name }: Origin): boolean {
   return (flaw === "not_junit" || flaw === "empty" || flaw === "unreadable") && !hasReportName(basename(name));
 }
 
+function asRefusal(error: unknown, name: string): Refusal {
+  if (error instanceof Refusal) return error;
+  const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
+  return missing ? new Refusal(name, "missing") : new Refusal(name, "unreadable", messageOf(error));
+}
+
 export function notTaken(error: unknown, origin: Origin): Taken {
-  const { flaw, message, hint } =
-    error instanceof Refusal ? error : new Refusal(origin.name, "unreadable", messageOf(error));
+  const { flaw, message, hint } = asRefusal(error, origin.name);
   return { report: origin.name, status: isOthers(flaw, origin) ? "ignored" : "refused", flaw, error: message, hint };
 }
 

@@ -20,6 +20,10 @@ export class Files {
     return this.db.all("SELECT path, stamp, problem FROM files WHERE project = ?", this.db.project);
   }
 
+  count(): number {
+    return this.db.column<number>("SELECT count(*) FROM files WHERE project = ?", this.db.project)[0] ?? 0;
+  }
+
   refused(): SeenFile[] {
     return this.db.all(
       "SELECT path, stamp, problem FROM files WHERE project = ? AND problem IS NOT NULL",

@@ -1,0 +1,101 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { Problem } from "@pytest-mcp/core/errors";
+import type { Report } from "@pytest-mcp/core/records";
+import { openStore } from "@pytest-mcp/core/store/store";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { createReports } from "../src/reports.ts";
+import { failed, folder, suite, write } from "./xml.ts";
+
+const failing = (name: string) => suite(failed("test_a", name));
+
+function open(root: string, before = () => {}) {
+  const store = openStore(join(root, ".pytest-mcp"), root);
+  onTestFinished(() => store.db.close());
+  const recorded = new Map<string, Report>();
+  const record = (report: Report) => {
+    before();
+    return recorded.size < recorded.set(report.key, report).size;
+  };
+  const names = () => [...recorded.values()].flatMap(({ tests }) => tests.map(({ nodeid }) => nodeid.split("::")[1]));
+  return { store, recorded, names, reports: createReports({ root, store, record }) };
+}
+
+test("a report that is being written is waited for", async () => {
+  const root = folder();
+  const { reports, names } = open(root);
+  write(root, { "report.xml": failing("test_1").slice(0, 150) });
+  const caughtUp = reports.catchUp();
+  setTimeout(() => appendFileSync(join(root, "report.xml"), failing("test_1").slice(150)), 50);
+  await caughtUp;
+  expect([names(), reports.refused()]).toEqual([["test_1"], []]);
+});
+
+test("a call made during a search sees what was written before that call", async () => {
+  const root = folder({ "a-report.xml": failing("test_1") });
+  let second: Promise<void> | undefined;
+  const { reports, names } = open(root, () => {
+    if (!second) write(root, { "b-report.xml": failing("test_2") });
+    second ??= reports.catchUp();
+  });
+  await reports.catchUp();
+  await second;
+  expect(names()).toEqual(["test_1", "test_2"]);
+});
+
+test("a file that one process has read is not read by the next, unless the store was replaced", async () => {
+  const root = folder({ ".pytest-mcp/reports/1.xml": failing("test_1") });
+  await open(root).reports.catchUp();
+  const { reports, names, store } = open(root);
+  await reports.catchUp();
+  expect(names()).toEqual([]);
+  store.files.forget(join(root, ".pytest-mcp/reports/1.xml"));
+  await reports.catchUp();
+  expect(names()).toEqual(["test_1"]);
+});
+
+test("a store that fails is an error, and the report is read again afterwards", async () => {
+  let full = true;
+  const { reports, names } = open(folder({ "report.xml": failing("test_1") }), () => {
+    if (full) throw new Problem("setup", "The disk is full.", "");
+  });
+  await expect(reports.catchUp()).rejects.toThrow("disk is full");
+  full = false;
+  await reports.catchUp();
+  expect(names()).toEqual(["test_1"]);
+});
+
+test("following takes reports in unasked, also from a folder that is made again", async () => {
+  const root = folder();
+  const { reports, names } = open(root);
+  const onReports = vi.fn();
+  onTestFinished(reports.follow({ onReports }));
+  for (const name of ["test_1", "test_2"]) {
+    rmSync(join(root, "reports"), { recursive: true, force: true });
+    write(root, { "reports/junit.xml": failing(name) });
+    await vi.waitUntil(() => names().includes(name), 20_000);
+  }
+  expect(onReports).toHaveBeenCalled();
+});
+
+test.runIf(process.platform === "linux")("a run whose process is a zombie has crashed", async () => {
+  // The shell becomes `sleep`, which never reaps the child that it had started.
+  const parent = spawn("sh", ["-c", "sleep 60 & echo $!; exec sleep 60"]);
+  onTestFinished(() => void parent.kill());
+  const pid = Number(await once(parent.stdout, "data"));
+  const run = `<properties><property name="pytest_mcp.run" value="{&quot;id&quot;:&quot;1&quot;,&quot;pid&quot;:${pid}}"/></properties>`;
+  const root = folder({
+    ".pytest-mcp/reports/1.running": `<testsuites><testsuite hostname="${hostname()}">\n${run}\n`,
+  });
+  const { reports, recorded } = open(root);
+  await reports.catchUp();
+  expect([reports.running().length, recorded.size]).toEqual([1, 0]);
+  await vi.waitUntil(() => readFileSync(`/proc/${parent.pid}/comm`, "utf8") === "sleep\n", 20_000);
+  process.kill(pid);
+  await vi.waitUntil(() => readFileSync(`/proc/${pid}/stat`, "utf8").includes(") Z"), 20_000);
+  await reports.catchUp();
+  expect([reports.running().length, recorded.get("plugin:1")?.ending]).toEqual([0, "crashed"]);
+});
