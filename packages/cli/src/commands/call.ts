@@ -1,0 +1,43 @@
+import { text as readAll } from "node:stream/consumers";
+import { asProblem, messageOf, Problem } from "@pytest-mcp/core/errors";
+import { invoke } from "@pytest-mcp/core/invoke";
+import { printable } from "@pytest-mcp/core/text";
+import { openProject } from "../open-project.ts";
+import type { ProjectFlags } from "../settings.ts";
+import { printJson } from "../terminal.ts";
+
+const REQUEST_BYTES = 4 * 1024 * 1024;
+
+/** Prints the result, or {error, hint} with exit status 1. Progress goes to standard error. */
+export async function call(tool: string, json: string | undefined, flags: ProjectFlags): Promise<void> {
+  const cancel = new AbortController();
+  try {
+    const args = argumentsOf(json === "-" ? await readAll(process.stdin) : (json ?? "{}"));
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => cancel.abort());
+    const progress = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
+    printJson(await invoke(openProject(flags), tool, args, { signal: cancel.signal, progress }));
+  } catch (error) {
+    const { message, hint } = asProblem(error);
+    printJson({ error: message, hint });
+    process.exitCode = cancel.signal.aborted ? 130 : 1;
+  }
+}
+
+function argumentsOf(json: string): unknown {
+  if (Buffer.byteLength(json) > REQUEST_BYTES) {
+    throw new Problem(
+      "too_large",
+      "The arguments are over the limit of 4 MB for a request.",
+      "Shorten the longest text.",
+    );
+  }
+  try {
+    return JSON.parse(json.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    throw new Problem(
+      "invalid",
+      `The arguments are not JSON: ${messageOf(error)}`,
+      `Quote one object, such as '{"status":"open"}'.`,
+    );
+  }
+}

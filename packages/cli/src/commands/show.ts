@@ -1,0 +1,51 @@
+import { invoke } from "@pytest-mcp/core/invoke";
+import { plural, printable } from "@pytest-mcp/core/text";
+import type { FailureInfo } from "@pytest-mcp/core/tools/get-failure-info";
+import { openProject } from "../open-project.ts";
+import type { ProjectFlags } from "../settings.ts";
+import { colorsFor, print, printJson, printNotice } from "../terminal.ts";
+
+export async function show(id: string, flags: ProjectFlags & { json?: boolean }): Promise<void> {
+  const info = (await invoke(openProject(flags), "get_failure_info", { failure_id: id })) as FailureInfo;
+  if (flags.json) return printJson(info);
+  printNotice(info.notice);
+  const colors = colorsFor();
+  const values = (record: object = {}): string[] =>
+    Object.entries(record).map(
+      ([name, value]) => `    ${name} = ${typeof value === "string" ? value : JSON.stringify(value)}`,
+    );
+  const frames = info.frames.flatMap((frame) => [
+    `${frame.file}:${frame.line}${frame.function ? ` in ${frame.function}` : ""}`,
+    ...(frame.source ? [`  > ${frame.source.trim()}`] : []),
+    ...values(frame.locals),
+  ]);
+  const state = [
+    info.status,
+    info.flaky && "flaky",
+    info.resolution && `changed: ${info.resolution.changed}`,
+    info.closed_reason,
+    plural(info.occurrence_count, "occurrence"),
+    `last ${info.timestamp}`,
+  ];
+  const sections: [string, string[]][] = [
+    [`${info.error_type ?? "Failure"}${info.phase ? ` in ${info.phase}` : ""}`, [info.error_message]],
+    frames.length ? ["Frames", frames] : ["Traceback", [info.traceback]],
+    ["Locals", info.frames.some((frame) => frame.locals) ? [] : values(info.locals).map((line) => line.trim())],
+    ["Caused by", info.causes?.map((cause) => cause.message) ?? []],
+    ["Later errors", info.later_errors?.map((error) => `${error.phase}: ${error.message}`) ?? []],
+    ...Object.entries(info.output ?? {}).map(([name, text]): [string, string[]] => [`Captured ${name}`, [text]]),
+    ["History", [info.history.map((moment) => moment.outcome).join(", ")]],
+    ["Experiments", info.experiments.map(({ kind, finding }) => `${kind}: ${finding}`)],
+    ["Notes", info.debug_session.notes.map((note) => `${note.principle}. ${note.name}: ${note.analysis}`)],
+    ["Rerun", [info.rerun_command]],
+  ];
+  print(
+    `${colors.bold(printable(info.nodeid))}\n${colors.dim(printable([info.id, ...state].filter(Boolean).join(", ")))}`,
+  );
+  for (const [title, lines] of sections) {
+    const body = lines.join("\n").trimEnd();
+    if (body) print(`\n${colors.cyan(printable(title))}\n${printable(body).replace(/^/gm, "  ")}`);
+  }
+  if (info.truncated)
+    print(`\n${colors.dim(`Some text was cut. \`call get_failure_info\` with "part" gives it in full.`)}`);
+}

@@ -1,0 +1,37 @@
+/** Output for people: aligned and coloured on a terminal, plain in a pipe. */
+import { asProblem } from "@pytest-mcp/core/errors";
+import { printable } from "@pytest-mcp/core/text";
+import picocolors from "picocolors";
+
+export function colorsFor(stream: NodeJS.WriteStream = process.stdout) {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const forced = FORCE_COLOR !== undefined && FORCE_COLOR !== "0";
+  return picocolors.createColors(!NO_COLOR && (forced || (stream.isTTY === true && TERM !== "dumb")));
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));
+}
+
+export function printNotice(notice: string | undefined): void {
+  if (notice) process.stderr.write(`${colorsFor(process.stderr).yellow(printable(notice))}\n`);
+}
+
+export function printProblem(error: unknown): void {
+  const { message, hint } = asProblem(error);
+  process.stderr.write(`${colorsFor(process.stderr).red("Error:")} ${printable(message)}\n${printable(hint)}\n`);
+}
+
+/** The summary's text, with its verdict and its causes picked out. */
+export function paintSummary({ text, green }: { text: string; green: boolean }, stream?: NodeJS.WriteStream): string {
+  const colors = colorsFor(stream);
+  const paint = (line: string, at: number): string => {
+    if (at === 0) return colors.bold(green ? colors.green(line) : colors.red(line));
+    return /^\d+x /.test(line) ? colors.bold(line) : line.startsWith("Next: ") ? colors.cyan(line) : line;
+  };
+  return text.split("\n").map(paint).join("\n");
+}
