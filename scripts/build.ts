@@ -2,6 +2,7 @@
 import { chmodSync, cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildWeb } from "./build-web.ts";
 import { writeWheel } from "./wheel.ts";
 
 const root = join(import.meta.dirname, "..");
@@ -26,6 +27,7 @@ await build({
   },
 });
 chmodSync(join(dist, "cli.js"), 0o755);
+await buildWeb(root, join(dist, "web"));
 
 for (const [from, name] of [
   ["python-plugin", "pytest_mcp_bridge"],

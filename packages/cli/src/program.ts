@@ -2,6 +2,7 @@
 import { asProblem } from "@pytest-mcp/core/errors";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { addServeCommands } from "./serve/commands.ts";
 
 export const VERSION = manifest.version;
 
@@ -78,6 +79,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Run `pytest-mcp-server help` for the commands and their flags.")
     .exitOverride();
+  addServeCommands(program, VERSION);
   addRecordCommands(program);
   try {
     await program.parseAsync(argv);
