@@ -1,6 +1,6 @@
 /** What an experiment works with: trials that keep to the call's budget, and are saved so that a later call resumes. */
 import { createHash } from "node:crypto";
-import { maskJson } from "@pytest-mcp/core/keepable";
+import { maskJson } from "@pytest-mcp/core/";
 import type { Call, ExperimentRequest, Snapshots } from "@pytest-mcp/core/ports";
 import type { Store } from "@pytest-mcp/core/store/store";
 import { type Git, snapshotGit } from "./git.ts";
