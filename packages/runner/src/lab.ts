@@ -1,6 +1,6 @@
 /** What an experiment works with: trials that keep to the call's budget, and are saved so that a later call resumes. */
 import { createHash } from "node:crypto";
-import { maskJson } from "@pytest-mcp/core/";
+import { maskRecord, maskText } from "@pytest-mcp/core/mask";
 import type { Call, ExperimentRequest, Snapshots } from "@pytest-mcp/core/ports";
 import type { Store } from "@pytest-mcp/core/store/store";
 import { type Git, snapshotGit } from "./git.ts";
@@ -148,11 +148,7 @@ export class Lab {
       const collect_limit_s = Math.max(test_limit_s, spec.collect_limit_s ?? this.request.time_budget_s * 0.6);
       const trial = await processes.run(spec, { folder, test_limit_s, collect_limit_s, stop: stop.signal });
       call.signal?.throwIfAborted();
-      const tests = trial.tests.map(({ nodeid, ...rest }) => ({
-        nodeid,
-        ...(rest.outcome === "passed" ? rest : maskJson(rest)),
-      }));
-      return { trial: { ...maskJson({ ...trial, tests: [] }), tests }, stopped: stop.signal.aborted };
+      return { trial: masked(trial), stopped: stop.signal.aborted };
     } finally {
       clearTimeout(timer);
       clearInterval(pulse);
@@ -176,6 +172,15 @@ export class Lab {
         : `One trial (${label}) takes more than ${time_budget_s} s. Call again with a larger time_budget_s.`,
     );
   }
+}
+
+/** Trials are saved. A probe that sends values masks them itself, since only it knows their names. */
+function masked(trial: Trial): Trial {
+  const tests = trial.tests.map(({ nodeid, ...rest }) => ({
+    nodeid,
+    ...(rest.outcome === "passed" ? rest : maskRecord(rest)),
+  }));
+  return { ...trial, tests, problem: trial.problem && maskText(trial.problem) };
 }
 
 function unrunOf(trial: Trial): string[] {
