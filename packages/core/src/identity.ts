@@ -56,6 +56,11 @@ export function errorTypeOf(message: string, traceback: string): string | null {
   const footer = /:\d+: ([A-Za-z_]\w*)$/.exec(lines.at(-1)?.slice(-200) ?? "")?.[1];
   const fromTraceback = lines.findLast((line) => typeIn(line.replace(/^E\s+/, "")))?.replace(/^E\s+/, "");
   if (footer) return footer;
+  // In Python's own layout, the first line after the last frame that is not indented names the exception.
+  const frame = lines.findLastIndex((line) => line.startsWith('  File "'));
+  const raised = frame < 0 ? undefined : lines.slice(frame).find((line) => /^\S/.test(line));
+  const native = TYPED.exec(raised?.slice(0, 300) ?? "")?.[1];
+  if (native) return native;
   return (
     typeIn(head) ?? typeIn(fromTraceback ?? "") ?? (/^E\s+assert\b/m.test(lines.join("\n")) ? "AssertionError" : null)
   );

@@ -79,7 +79,9 @@ function affected(store: Store, report: Report, runId: number): string[] {
       `SELECT id, nodeid, file_path FROM failures WHERE project = ? ${statuses}`,
       db.project,
     )
-    .filter((row) => sightings.has(row.nodeid) || sightings.get(row.file_path) === "whole")
+    .filter(({ nodeid, file_path }) =>
+      sightings.has(nodeid) ? sightings.get(nodeid) !== "unrun" : sightings.get(file_path) === "whole",
+    )
     .map((row) => String(row.id));
 }
 

@@ -1,5 +1,5 @@
 /** One connection to the SQLite file: opening, migrating, transactions, and errors in the user's words. */
-import { mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { messageOf, Problem } from "../errors.ts";
@@ -34,11 +34,17 @@ export class Database {
   refresh(): void {
     if (this.inTransaction) return;
     if (this.connection && statSync(this.path, { throwIfNoEntry: false })?.ino === this.inode) return;
-    this.close();
+    this.disconnect();
     this.open();
   }
 
+  /** Leaves every record in the main file, so that a copy of that file alone is whole. */
   close(): void {
+    if (this.connection) this.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    this.disconnect();
+  }
+
+  private disconnect(): void {
     this.statements.clear();
     this.connection?.close();
     this.connection = undefined;
@@ -107,16 +113,23 @@ export class Database {
     try {
       if (this.inProject()) makeProjectFolder(this.root ?? "");
       else mkdirSync(this.dataDir, { recursive: true, mode: 0o700 });
+      // SQLite takes an empty file for a new database. The marker tells that from one that lost its contents.
+      const marker = `${this.path}-made`;
+      const made = existsSync(marker);
+      const size = statSync(this.path, { throwIfNoEntry: false })?.size;
+      if (made && size === 0) throw new Error("corrupt (the file is empty)");
+      if (made && size === undefined) rmSync(marker, { force: true });
       const connection = new DatabaseSync(this.path);
       this.connection = connection;
       this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
       if (this.version() < MIGRATIONS.length) this.migrate();
       this.exec("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000");
       this.project = this.findProject();
+      if (!existsSync(marker)) writeFileSync(marker, "");
       this.inode = statSync(this.path).ino;
       return connection;
     } catch (error) {
-      this.close();
+      this.disconnect();
       const problem = this.explain(error);
       if (problem instanceof Problem) throw problem;
       throw new Problem("setup", `Cannot use the data directory ${this.dataDir}: ${messageOf(error)}`, CHOOSE_FOLDER);
