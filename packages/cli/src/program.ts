@@ -80,6 +80,11 @@ export async function runProgram(argv: string[]): Promise<void> {
     .showHelpAfterError("Run `pytest-mcp-server help` for the commands and their flags.")
     .exitOverride();
   addServeCommands(program, VERSION);
+  program
+    .command("run [pytest-args...]")
+    .description("run the project's pytest with the bundled plugin; put pytest's arguments after --")
+    .allowUnknownOption()
+    .action(async (args, _, command) => (await import("./commands/run.ts")).run(args, command.optsWithGlobals()));
   addRecordCommands(program);
   try {
     await program.parseAsync(argv);

@@ -27,6 +27,8 @@ export interface Call {
 export interface TestRequest {
   tests: string[];
   keyword?: string;
+  /** The tests come from the records, so some may have been renamed or deleted since. */
+  remembered?: boolean;
   time_budget_s: number;
 }
 

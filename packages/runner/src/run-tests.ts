@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Problem } from "@pytest-mcp/core/errors";
 import { maskText } from "@pytest-mcp/core/mask";
+import { splitNodeid } from "@pytest-mcp/core/nodeid";
 import type { Call, Reports, Runner, TestRequest } from "@pytest-mcp/core/ports";
 import type { Store } from "@pytest-mcp/core/store/store";
 import { tailJournal } from "@pytest-mcp/watcher/journal";
@@ -12,7 +13,7 @@ import { markInterrupted } from "./interrupt.ts";
 import { type Interpreter, newRunId, startSpare } from "./launch.ts";
 import { reusableOptions } from "./options.ts";
 import { checkedSelector } from "./selectors.ts";
-import { ownFrames } from "./trial.ts";
+import { filesOf, ownFrames } from "./trial.ts";
 
 interface RunSetup {
   interpreter: Interpreter;
@@ -24,8 +25,25 @@ interface RunSetup {
 
 /** Stacks are written this long before the kill. */
 const STACK_LEAD_MS = 200;
+const USAGE_ERROR = 4;
 
 export async function runTests(setup: RunSetup, request: TestRequest, call: Call): ReturnType<Runner["runTests"]> {
+  if (!request.remembered) return runOnce(setup, request, call);
+  const tests = request.tests.filter((test) => existsSync(join(setup.interpreter.root, splitNodeid(test).file)));
+  if (tests.length === 0) {
+    throw new Problem(
+      "not_found",
+      "The files of the open failures no longer exist.",
+      "Call run_tests without only_failed.",
+    );
+  }
+  const result = await runOnce(setup, { ...request, tests }, call);
+  // pytest runs nothing when one node id is unknown. Whole files also show which tests are gone.
+  const refused = result.run.details.exit_status === USAGE_ERROR;
+  return refused ? runOnce(setup, { ...request, tests: filesOf(tests) }, call) : result;
+}
+
+async function runOnce(setup: RunSetup, request: TestRequest, call: Call): ReturnType<Runner["runTests"]> {
   const { interpreter, store, reports, deadline } = setup;
   const { root } = interpreter;
   const last = store.runs.latestLocal()?.details;

@@ -1,0 +1,27 @@
+/** `run`: the project's pytest with the bundled plugin, then the summary. */
+import { summarize } from "@pytest-mcp/core/summary/summary";
+import { newRunId, runAttached } from "@pytest-mcp/runner/launch";
+import { findPython } from "@pytest-mcp/runner/python";
+import { pythonPath } from "../bundle.ts";
+import { readProject, requireRoot } from "../open-project.ts";
+import { type ProjectFlags, settingsOf } from "../settings.ts";
+import { paintSummary, print, printProblem } from "../terminal.ts";
+
+export async function run(args: string[], flags: ProjectFlags): Promise<void> {
+  const settings = settingsOf(flags);
+  const [root, cwd, env] = [requireRoot(settings), process.cwd(), process.env];
+  const python = await findPython({ root, cwd, env, flag: settings.python.value });
+  const id = newRunId();
+  process.exitCode = await runAttached(
+    { python: python.path, root, env, pythonPath: pythonPath() },
+    { cwd, args, env: { PYTEST_MCP_RUN_ID: id, PYTEST_MCP_ORIGIN: "run" } },
+  );
+  try {
+    const project = await readProject(flags);
+    const recorded = project.store.runs.byKey(`plugin:${id}`);
+    if (recorded) print(`\n${paintSummary(summarize(project, recorded))}`);
+  } catch (error) {
+    // The exit status stays pytest's, and the report waits until the store can be opened.
+    printProblem(error);
+  }
+}
