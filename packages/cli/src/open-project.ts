@@ -1,11 +1,13 @@
 /** Wires the store, the watcher and the runner together for one project. */
+import { join } from "node:path";
 import { Problem } from "@pytest-mcp/core/errors";
 import type { Context, Runner, Snapshots } from "@pytest-mcp/core/ports";
 import { recordReport } from "@pytest-mcp/core/record-report";
 import { openStore } from "@pytest-mcp/core/store/store";
 import { createSnapshots } from "@pytest-mcp/runner/snapshots";
+import { offloadTo } from "@pytest-mcp/watcher/offload";
 import { createReports, type ProjectReports } from "@pytest-mcp/watcher/reports";
-import { pythonPath } from "./bundle.ts";
+import { distFolder, pythonPath } from "./bundle.ts";
 import { type ProjectFlags, type Settings, settingsOf } from "./settings.ts";
 
 export interface Project extends Context {
@@ -17,7 +19,13 @@ const NO_SNAPSHOTS: Snapshots = { read: () => null, changes: () => null, changed
 
 /** `start` is where to look for the project: the working directory, or a client's root. */
 export function openProject(flags: ProjectFlags, start?: string): Project {
-  const settings = settingsOf(flags, start);
+  const project = wireProject(settingsOf(flags, start));
+  if (project.root && flags.run !== false) project.runner = lazyRunner(project, project.root);
+  return project;
+}
+
+/** Everything but the runner. */
+export function wireProject(settings: Settings): Project {
   const root = settings.root.value;
   const store = openStore(settings.dataDir.value, root);
   const project: Project = {
@@ -31,9 +39,9 @@ export function openProject(flags: ProjectFlags, start?: string): Project {
       paths: settings.reports.value,
       addopts: process.env.PYTEST_ADDOPTS,
       record: (report) => !recordReport(project, report).duplicate,
+      offload: offloadTo(join(distFolder(), "ingest-worker.js"), settings),
     }),
   };
-  if (root && flags.run !== false) project.runner = lazyRunner(project, root);
   return project;
 }
 

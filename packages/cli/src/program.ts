@@ -41,6 +41,13 @@ function addRecordCommands(program: Command): void {
     .option(...json)
     .action(async (id, _, command) => (await records()).dismissFailure(id, command.optsWithGlobals()));
   program
+    .command("ingest [paths...]")
+    .description('read reports from files and folders, or with "-" from standard input')
+    .option(...json)
+    .action(async (paths, _, command) =>
+      (await import("./commands/ingest.ts")).ingest(paths, command.optsWithGlobals()),
+    );
+  program
     .command("prune")
     .description("drop the details of old runs; failures and notes stay")
     .option("--keep <runs>", "how many runs to keep (default: 500)", count)

@@ -8,7 +8,7 @@ import type { RecordRun, Taken } from "./take-in.ts";
 type Answer = { taken: Taken } | { problem: [ProblemKind, string, string] };
 
 /** `script` calls `serveOffload`, and gets `settings` to open the same store with. */
-export function offloadTo(script: URL, settings: unknown): (origin: Origin) => Promise<Taken> {
+export function offloadTo(script: string, settings: unknown): (origin: Origin) => Promise<Taken> {
   return async (origin) => {
     // A worker's own stdout would join the server's, which is for the protocol alone.
     const worker = new Worker(script, { workerData: { settings, origin }, stdout: true });
