@@ -14,6 +14,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   name: string;
   title: string;
   description: string;
+  /** Completes "Returns ..." in the manual. Clients are not sent it. */
+  returns: string;
   input: Input;
   annotations: { readOnlyHint: boolean; destructiveHint: boolean; idempotentHint: boolean; openWorldHint: boolean };
   /** `live` answers say when they may be out of date. `none` works without a store. */

@@ -1,1 +1,108 @@
-export async function checkEnv(_: unknown): Promise<void> {}
+/** Each setting and where it came from, and what to do about whatever is wrong. */
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { asProblem } from "@pytest-mcp/core/errors";
+import { endingOf } from "@pytest-mcp/core/summary/ending";
+import { isoTime, plural, printable, shellCommand } from "@pytest-mcp/core/text";
+import { findPython } from "@pytest-mcp/runner/python";
+import { distFolder } from "../bundle.ts";
+import { installCommand, wheelIn } from "../claude/install-command.ts";
+import { readProject } from "../open-project.ts";
+import { checkPlugin } from "../plugin-check.ts";
+import { listenSettings, type ServeFlags } from "../serve/settings.ts";
+import { type ProjectFlags, settingsOf } from "../settings.ts";
+import { colorsFor, print, printJson } from "../terminal.ts";
+
+interface Line {
+  name: string;
+  value: string;
+  from?: string;
+  /** Set when something needs doing. */
+  remedy?: string;
+}
+
+/** Exits 1 only when the store is unusable: all else can be worked around. */
+export async function checkEnv(flags: ProjectFlags & ServeFlags & { json?: boolean }): Promise<void> {
+  const { root, dataDir, reports, python } = settingsOf(flags);
+  const lines: Line[] = [
+    { name: "PROJECT", value: root.value ?? "none", from: root.from },
+    { name: "DATA_DIR", ...dataDir },
+    ...Object.entries(listenSettings(flags, process.env)).map(([name, setting]) => ({ name, ...setting })),
+    { name: "REPORTS", value: ["the usual places", ...reports.value].join(", "), from: reports.from },
+  ];
+  const problem = (name: string, error: unknown): void => {
+    const { message, hint } = asProblem(error);
+    lines.push({ name, value: message, remedy: hint });
+  };
+  try {
+    lines.push(...(await storeLines(flags)));
+  } catch (error) {
+    problem("Store", error);
+    process.exitCode = 1;
+  }
+  try {
+    lines.push(...(await pythonLines(root.value ?? process.cwd(), python.value)));
+  } catch (error) {
+    problem("Python", error);
+  }
+  lines.push(gitLine(), ...originalData(dataDir.value));
+
+  if (flags.json) return printJson(lines);
+  const colors = colorsFor();
+  // Scripts read "DATA_DIR: value" lines, so the origin goes on a line of its own.
+  for (const { name, value, from, remedy } of lines) {
+    print(`${colors.bold(name)}: ${(remedy ? colors.yellow : String)(printable(value))}`);
+    if (from) print(colors.dim(`  (${from})`));
+    if (remedy) print(`  ${printable(remedy)}`);
+  }
+}
+
+async function storeLines(flags: ProjectFlags): Promise<Line[]> {
+  const { store, reports } = await readProject(flags);
+  store.db.verify();
+  const run = store.runs.latest();
+  const held = `${plural(store.failures.count(), "failure")} (${store.failures.count("open")} open), ${plural(store.runs.count(), "run")}`;
+  return [
+    { name: "Store", value: `${store.db.path}: ${held}` },
+    { name: "Last run", value: run ? `${isoTime(run.started_at)}: ${endingOf(run)}` : "none" },
+    ...reports.refused().map(({ path, problem }) => ({ name: "Refused report", value: path, remedy: problem })),
+  ];
+}
+
+async function pythonLines(root: string, flag: string | undefined): Promise<Line[]> {
+  const python = await findPython({ root, env: process.env, flag, cwd: process.cwd() });
+  const { loads, detail } = await checkPlugin(python.path, process.env);
+  const remedy = detail.includes("switched off")
+    ? "Unset that variable to record plain `pytest` runs."
+    : `\`run\` and \`watch\` bring their own. To record plain \`pytest\` too: ${installCommand(python.path, wheelIn(distFolder()))}`;
+  return [
+    {
+      name: "Python",
+      value: `${python.path} (${python.version}, pytest ${python.pytest_version})`,
+      from: python.source,
+    },
+    { name: "Plugin", value: detail, remedy: loads ? undefined : remedy },
+  ];
+}
+
+function gitLine(): Line {
+  const { stdout, status } = spawnSync("git", ["--version"], { encoding: "utf8" });
+  if (status === 0) return { name: "Git", value: stdout.trim() };
+  return {
+    name: "Git",
+    value: "not found",
+    remedy: "Runs are recorded without snapshots. Install git for diffs and experiments.",
+  };
+}
+
+function originalData(dataDir: string): Line[] {
+  return [join(homedir(), ".pytest-mcp-server"), resolve("data")]
+    .filter((folder) => folder !== dataDir && existsSync(join(folder, "failures.json")))
+    .map((folder) => ({
+      name: "Data from pytest-mcp-server",
+      value: folder,
+      remedy: `To bring it in: ${shellCommand(["pytest-mcp-server", "import", folder])}`,
+    }));
+}

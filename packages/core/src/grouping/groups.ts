@@ -13,6 +13,8 @@ export interface Group {
   /** Never empty. The first is the most telling. */
   members: Failure[];
   basis?: Basis;
+  /** One member for each other symptom, in a group that rests on likeness. */
+  unlike?: Failure[];
   cause?: Cause;
 }
 
@@ -52,7 +54,11 @@ export function groupsOf(store: Store, grouping: Grouping, includeEnded = false)
 }
 
 export function narrowed(groups: Group[], keep: (failure: Failure) => boolean): Group[] {
-  const kept = groups.map((group) => ({ ...group, members: group.members.filter(keep) }));
+  const kept = groups.map((group) => ({
+    ...group,
+    members: group.members.filter(keep),
+    unlike: group.unlike?.filter(keep),
+  }));
   return largestFirst(kept.filter((group) => group.members.length));
 }
 

@@ -23,6 +23,8 @@ export const analyzeFailures = defineTool({
   title: "Group failures",
   description:
     "Groups failures and says which group to take first. Use root_cause when many tests fail: each group gives its basis, and only breaking_edit is proof.",
+  returns:
+    "`total_failures`, `group_count`, `groups` (largest first: `id`, `name`, `pattern`, `count`, `failures`, `example`, `common_error_type`, `basis`, `root_cause_hypothesis`, `first_seen`, `last_seen`), `insights` (`most_common_error`, `error_distribution`, and `triage_recommendations` with priority 1 first) and `next_offset`.",
   input: z.object({
     group_by: z.enum(GROUPINGS).default("error_type"),
     time_range: z.enum(RANGES).default("all"),

@@ -10,6 +10,8 @@ export const debugWithPrinciple = defineTool({
   title: "Debug with a principle",
   description:
     "Walks a failure or group through nine debugging principles. Without analysis: the evidence for the current or named principle. With it: keeps your note and gives the next principle's evidence. 1 the test and its code, 2 rerun, 3 values, 4 narrowing, 5 diff since it passed, 6 audit trail, 7 environment, 8 hand-off, 9 proof of the fix.",
+  returns:
+    "`message`, `failure_id`, `status`, `current_principle`, `next_principle` (null after 9), `is_complete` and `evidence` (Markdown).",
   input: z.object({
     failure_id: failureId.optional(),
     group_id: z.string().optional().describe("Instead of failure_id: the note reaches every member"),

@@ -10,6 +10,8 @@ export const generateDebugPrompt = defineTool({
   name: "generate_debug_prompt",
   title: "Write a debugging prompt",
   description: "A self-contained Markdown prompt for a failure or group, with the notes and findings so far.",
+  returns:
+    "`title`, `instructions`, `prompt` (Markdown), `prompt_style`, and `failure`, or `group` with `failure_count`.",
   input: z.object({
     failure_id: failureId.optional(),
     group_id: z.string().optional().describe("Wins over failure_id"),

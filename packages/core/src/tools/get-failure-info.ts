@@ -26,6 +26,8 @@ export const getFailureInfo = defineTool({
   name: "get_failure_info",
   title: "Read a failure",
   description: "One failure: error, frames with locals, output, history, rerun command, experiments and every note.",
+  returns:
+    "the list item's fields, `phase`, `line_number`, `traceback`, `locals`, `frames`, `causes`, `later_errors`, `output`, `occurrence_count`, `first_seen`, `history`, `rerun_command`, `experiments` and `debug_session.notes`; `resolution.changed` (`code`, `test`, `code_and_test`, `nothing` or `unknown`) or `closed_reason` once it has ended. With `part`: `text` and `next_offset`.",
   input: z.object({
     failure_id: failureId,
     occurrence: integer(1, 1e9).optional().describe("An earlier occurrence, from history"),

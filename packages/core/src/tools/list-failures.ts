@@ -11,6 +11,8 @@ export const listFailures = defineTool({
   title: "List failures",
   description:
     "Lists failing tests on record, open ones first, and says how the last pytest run ended. A failure is resolved only when a run shows its test passing.",
+  returns:
+    "`total`, `next_offset`, `last_run` (`ending`, `result` and the counts) and `failures`, each with `id`, `timestamp`, `status`, `nodeid`, `test_name`, `file_path`, `error_type`, `error_message`, `current_debug_step` and, if so, `flaky`.",
   input: z.object({
     status: z
       .enum(["open", "new", "in_progress", "resolved", "closed", "all"])

@@ -6,6 +6,7 @@ export const pytestDocsGuide = defineTool({
   title: "Read the guide",
   description:
     "Short pages on this server and on pytest: fixtures, parametrize, markers, mocking, import errors, flaky tests, async, xdist.",
+  returns: "`topic`, `docs` (Markdown) and `available_topics`.",
   input: z.object({ topic: z.string().default("general").describe('A topic or part of its name; "all" lists them') }),
   annotations: READS,
   records: "none",

@@ -9,6 +9,7 @@ export const registerPytestFailure = defineTool({
   title: "Register a failure",
   description:
     "Records a failure by hand, such as one pasted from a log. Local pytest runs are recorded without it. The same test again is a new occurrence of the same failure.",
+  returns: "`failureId`, `sessionId`, `message` and `next_step`.",
   input: z.object({
     test_name: z.string().min(1).describe("The test's name or node id"),
     file_path: z.string().min(1),

@@ -19,6 +19,8 @@ export const runExperiment = defineTool({
   title: "Run an experiment",
   description:
     "Runs tests to answer one question, without editing your files. reproduce: steady, flaky or order-dependent? find_polluter: which earlier tests break it? find_breaking_edit: which edit since the last pass broke it? locate: which functions are suspect, by coverage? inspect: what are the arguments, locals and result at target? verify_fix: is it really fixed? If status is partial, call again to go on.",
+  returns:
+    "`status` (`done` or `partial`), `finding`, `command`, and the kind's own fields: see [the experiments](principles.md).",
   input: z.object({
     kind: z.enum(KINDS),
     failure_id: failureId

@@ -9,6 +9,7 @@ export const runTests = defineTool({
   name: "run_tests",
   title: "Run tests",
   description: "Runs pytest, records the run, and returns the counts and a short summary with one entry per cause.",
+  returns: "`ending`, `counts`, `summary`, and `hung` with the stack of a test that outlasted the budget.",
   input: z.object({
     tests: orText(z.preprocess((tests) => (typeof tests === "string" ? [tests] : tests), z.array(z.string().min(1))))
       .default([])

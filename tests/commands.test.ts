@@ -1,0 +1,69 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { connect } from "./support/client.ts";
+import { project } from "./support/project.ts";
+
+const FAILURE = {
+  test_name: "test_a",
+  file_path: "tests/test_a.py",
+  line_number: 2,
+  error_message: "ValueError: \u001b[2Jred",
+  traceback: "",
+};
+
+test("list, show and dismiss are plain in a pipe, and a test's text cannot steer the terminal", async () => {
+  const shop = project();
+  const { failureId } = await shop.call("register_pytest_failure", FAILURE);
+  const list = await shop.cli(["list"]);
+  expect(list.stdout).toContain(`${failureId}\tnew\ttests/test_a.py::test_a\tValueError: \\x1b[2Jred\n`);
+  const show = await shop.cli(["show", "test_a"]);
+  expect(show.stdout).toContain("pytest tests/test_a.py::test_a");
+  expect(show.stdout).not.toContain("\u001b");
+  expect((await shop.cli(["dismiss", failureId])).code).toBe(0);
+  expect(JSON.parse((await shop.cli(["list", "--json"])).stdout).failures).toMatchObject([{ status: "closed" }]);
+  expect(JSON.parse((await shop.cli(["prune", "--json"])).stdout)).toEqual({ runs: 0, occurrences: 0 });
+});
+
+test.each([
+  [["show", "404"], /No failure has the id or name "404".*list_failures/s],
+  [["list", "--status", "red"], /status.*in_progress/],
+  [["list", "--data-dir", "pytest.ini"], /Cannot use the data directory.*pytest\.ini.*--data-dir/s],
+  [["list", "--project", "nowhere"], /--project is nowhere, which is not a folder/],
+  [["call", "list_failures", "{oops"], /not JSON/],
+  [["lisst"], /unknown command.*list/s],
+])("%j fails, naming the cause", async (args, message) => {
+  const { code, stdout, stderr } = await project().cli(args);
+  expect(code).toBeGreaterThan(0);
+  expect(stdout + stderr).toMatch(message);
+  expect(stderr).not.toMatch(/\n\s+at /);
+});
+
+test("a command typed in a subfolder without DATA_DIR sees the store that the server was given", async () => {
+  const shop = project({ "tests/test_a.py": "" });
+  const { call } = await connect(shop, [], { env: { DATA_DIR: join(shop.home, "data") } });
+  await call("register_pytest_failure", FAILURE);
+  expect((await shop.call("list_failures", {}, { cwd: "tests" })).total).toBe(1);
+  expect(existsSync(shop.path(".pytest-mcp/store.sqlite"))).toBe(false);
+});
+
+test("check-env gives each setting, its origin, and what to do", async () => {
+  const shop = project({
+    "junit.xml": '<testsuites><testsuite name="pytest"><testcase classname="a" name="b"/>',
+    "data/failures.json": "{}",
+  });
+  mkdirSync(shop.path("store"));
+  const { code, stdout } = await shop.cli(["env", "-d", "store"], { env: { PORT: "4000" } });
+  expect(code).toBe(0);
+  expect(stdout).toContain(`DATA_DIR: ${shop.path("store")}\n  (--data-dir)\n`);
+  expect(stdout).toMatch(/^PORT: 4000\n {2}\(PORT\)\nMCP_PORT: 3001$/m);
+  expect(stdout).toMatch(/Refused report: .*junit\.xml/);
+  expect(stdout).toMatch(/Plugin: not installed\n.*pip install .*\.whl/);
+  expect(stdout).toMatch(/pytest-mcp-server import .*data/);
+});
+
+test("help and --version succeed", async () => {
+  const shop = project();
+  expect(await shop.cli(["--version"])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+\n$/) });
+  expect(await shop.cli(["help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("check-env") });
+});
