@@ -38,16 +38,13 @@ export class Database {
     this.open();
   }
 
-<<<<<<< HEAD
-  /** Leaves every record in the main file, so that a copy of that file alone is whole. */
-=======
   /** Reads every page, which finds damage that queries have not reached. */
   verify(): void {
     const [finding] = this.column<string>("PRAGMA quick_check(1)");
     if (finding !== "ok") throw this.explain(new Error(`corrupt (${finding?.replaceAll("\n", " ")})`));
   }
 
->>>>>>> 2b1ccdf (Add check-env)
+  /** Leaves every record in the main file, so that a copy of that file alone is whole. */
   close(): void {
     if (this.connection) this.exec("PRAGMA wal_checkpoint(TRUNCATE)");
     this.disconnect();
