@@ -1,6 +1,7 @@
 /** Wires the store, the watcher and the runner together for one project. */
 import { join } from "node:path";
 import { Problem } from "@pytest-mcp/core/errors";
+import { importOnFirstStart } from "@pytest-mcp/core/legacy/import";
 import type { Context, Runner, Snapshots } from "@pytest-mcp/core/ports";
 import { recordReport } from "@pytest-mcp/core/record-report";
 import { openStore } from "@pytest-mcp/core/store/store";
@@ -9,6 +10,7 @@ import { offloadTo } from "@pytest-mcp/watcher/offload";
 import { createReports, type ProjectReports } from "@pytest-mcp/watcher/reports";
 import { distFolder, pythonPath } from "./bundle.ts";
 import { type ProjectFlags, type Settings, settingsOf } from "./settings.ts";
+import { printNotice } from "./terminal.ts";
 
 export interface Project extends Context {
   settings: Settings;
@@ -28,6 +30,7 @@ export function openProject(flags: ProjectFlags, start?: string): Project {
 export function wireProject(settings: Settings): Project {
   const root = settings.root.value;
   const store = openStore(settings.dataDir.value, root);
+  for (const warning of importOnFirstStart(store)?.warnings ?? []) printNotice(`${warning}.`);
   const project: Project = {
     settings,
     root,

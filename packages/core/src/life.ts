@@ -1,6 +1,9 @@
 /** The life of a failure: a fold over what happened to its test, in the order it happened. */
 import type { Failure } from "./records.ts";
 
+/** The reason of a closure that stands for a pass: an imported record was resolved by a run that we do not have. */
+export const PASSED_ELSEWHERE = "passed elsewhere";
+
 export interface LifeEvent {
   /** `gone`: the test's file was collected in full and the test was not in it. */
   kind: "failed" | "passed" | "flaky" | "skipped" | "gone" | "closed";
@@ -60,7 +63,8 @@ export function advance(life: Life, event: LifeEvent): void {
         close(life, event.at, "The test is no longer in its file.");
       break;
     case "closed":
-      close(life, event.at, event.reason ?? null);
+      if (event.reason === PASSED_ELSEWHERE) pass(life, event);
+      else close(life, event.at, event.reason ?? null);
   }
 }
 

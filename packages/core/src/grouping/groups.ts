@@ -1,5 +1,6 @@
 /** The four groupings, with ids and an order of work. */
 import { Problem } from "../errors.ts";
+import { importedGroup } from "../legacy/groups.ts";
 import type { Cause, Failure } from "../records.ts";
 import { isOpen } from "../store/failures.ts";
 import type { Store } from "../store/store.ts";
@@ -73,6 +74,8 @@ export function findGroup(store: Store, id: string): Group {
     const group = groupsOf(store, grouping as Grouping, includeEnded).find((one) => one.id === id);
     if (group) return group;
   }
+  const imported = importedGroup(store, id);
+  if (imported) return imported;
   throw new Problem(
     "not_found",
     `No group has the id ${JSON.stringify(clip(id, 80))}.`,

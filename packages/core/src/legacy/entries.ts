@@ -1,0 +1,60 @@
+/** Reads one of pytest-mcp-server's files: a JSON object keyed by id, which a crash in mid-write may have cut off. */
+import { messageOf } from "../errors.ts";
+
+export interface Entries {
+  entries: [key: string, value: unknown][];
+  /** Set when only the entries before some damage could be read. */
+  damage?: string;
+}
+
+export function parseEntries(bytes: Uint8Array): Entries {
+  const text = decode(bytes).trim();
+  if (!text) return { entries: [], damage: "is empty" };
+  try {
+    const value = JSON.parse(text);
+    if (typeof value === "object" && value !== null) return { entries: Object.entries(value) };
+    return { entries: [], damage: "does not hold a JSON object" };
+  } catch (error) {
+    if (!text.startsWith("{")) return { entries: [], damage: `is not JSON (${messageOf(error)})` };
+    return salvage(text);
+  }
+}
+
+function decode(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {
+    return new TextDecoder("utf-16le").decode(bytes);
+  }
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
+  return new TextDecoder().decode(bytes);
+}
+
+/** Parses each top-level entry by itself, so that damage costs only the entries that it touches. */
+function salvage(text: string): Entries {
+  const entries: Entries["entries"] = [];
+  let broken = 0;
+  let start = 1;
+  let depth = 1;
+  let quoted = false;
+  for (let at = 1; at < text.length && depth > 0; at++) {
+    const char = text[at];
+    if (quoted) {
+      if (char === "\\") at++;
+      else if (char === '"') quoted = false;
+    } else if (char === '"') quoted = true;
+    else if (char === "{" || char === "[") depth++;
+    else if (char === "," && depth === 1) start = at + 1;
+    else if ((char === "}" || char === "]") && --depth === 1) {
+      try {
+        entries.push(...Object.entries(JSON.parse(`{${text.slice(start, at + 1)}}`)));
+      } catch {
+        broken++;
+      }
+    }
+  }
+  const state = depth > 0 ? "is cut off" : "is not valid JSON";
+  return {
+    entries,
+    damage: `${state}; whole entries read: ${entries.length}${broken ? `, unreadable: ${broken}` : ""}`,
+  };
+}

@@ -1,0 +1,122 @@
+/** Writes the records as pytest-mcp-server's files. What was imported goes out as it came, with what happened since. */
+import { principle } from "../principles.ts";
+import type { Failure, Note } from "../records.ts";
+import { isOpen } from "../store/failures.ts";
+import type { Store } from "../store/store.ts";
+import { isoTime } from "../text.ts";
+import { writeFolder } from "./folder.ts";
+import { FILES, notesBeyond, notesIn, recordSchema, sessionSchema } from "./format.ts";
+import { type Kept, keptEntries } from "./kept.ts";
+
+type Json = Record<string, unknown>;
+
+export function exportFolder(store: Store, folder: string, overwrite = false): { records: number; notes: number } {
+  const { parts, notes } = store.db.transaction(() => collect(store));
+  writeFolder(folder, parts, overwrite);
+  return { records: Object.keys(parts.failures).length, notes };
+}
+
+function collect(store: Store) {
+  const records = keptEntries(store.db, FILES.failures);
+  const sessions = keptEntries(store.db, FILES.sessions);
+  const [recordsOf, sessionsOf] = [byFailure(records), byFailure(sessions)];
+  const keys = new Set(records.map(({ key }) => key));
+  let noteCount = 0;
+
+  for (const failure of store.failures.where("1 ORDER BY first_seen, id")) {
+    const own = recordsOf.get(failure.id) ?? [];
+    const notes = store.notes.of(failure.id);
+    const given = sessionsOf.get(failure.id) ?? [];
+    const fresh = notesBeyond(
+      given.flatMap(({ entry }) => notesIn(sessionSchema.parse(entry), 0)),
+      notes,
+    );
+    noteCount += notes.length;
+    update(own, failure, fresh.length > 0);
+
+    let key = own.at(-1)?.key;
+    const failedSince = failure.occurrence_count > own.length;
+    if (key === undefined || failedSince) {
+      key = failure.id;
+      for (let at = Math.floor(failure.last_seen); keys.has(key); at++) key = String(at);
+      keys.add(key);
+      records.push({ key, failure_id: failure.id, entry: recordOf(store, failure, key) });
+    }
+
+    const id = `session_${key}`;
+    let session = given.find((one) => one.key === id);
+    if (!session && (failedSince || fresh.length)) {
+      const entry = { id, failure_id: key, created_at: isoTime(failure.first_seen) };
+      session = { key: id, failure_id: failure.id, entry };
+      sessions.push(session);
+    } else if (!session || !fresh.length) continue;
+    session.entry = withNotes(session.entry as Json, fresh, failure);
+  }
+
+  const keyed = (all: Kept[]) => Object.fromEntries(all.map(({ key, entry }) => [key, entry]));
+  const groups = keptEntries(store.db, FILES.groups);
+  return { parts: { failures: keyed(records), sessions: keyed(sessions), groups: keyed(groups) }, notes: noteCount };
+}
+
+function byFailure(all: Kept[]): Map<string | null, Kept[]> {
+  const grouped = new Map<string | null, Kept[]>();
+  for (const kept of all) grouped.get(kept.failure_id)?.push(kept) ?? grouped.set(kept.failure_id, [kept]);
+  return grouped;
+}
+
+/** Changes the imported records of a failure only where the failure has moved on. */
+function update(own: Kept[], failure: Failure, noted: boolean): void {
+  const given = own.map(({ entry }) => recordSchema.parse(entry));
+  const stepped = failure.step !== given.reduce((most, record) => Math.max(most, record.current_debug_step ?? 1), 1);
+  const moved = isOpen(failure) ? noted : given.at(-1)?.status !== failure.status;
+  for (const kept of own) {
+    kept.entry = {
+      ...(kept.entry as Json),
+      ...(stepped && { current_debug_step: failure.step }),
+      ...(moved && statusOf(failure)),
+    };
+  }
+}
+
+function statusOf({ status, ended_at, closed_reason }: Failure): Json {
+  return { status, ended_at: ended_at ? isoTime(ended_at) : undefined, closed_reason: closed_reason ?? undefined };
+}
+
+function recordOf(store: Store, failure: Failure, id: string): Json {
+  const occurrence = store.failures.occurrence(failure.id);
+  return {
+    id,
+    timestamp: isoTime(failure.last_seen),
+    ...statusOf(failure),
+    current_debug_step: failure.step,
+    test_name: failure.test_name,
+    nodeid: failure.nodeid,
+    file_path: failure.file_path,
+    line_number: failure.line ?? 0,
+    error_message: occurrence.message,
+    traceback: occurrence.traceback,
+    locals: occurrence.locals ?? occurrence.frames.findLast((frame) => frame.locals)?.locals ?? {},
+  };
+}
+
+/** One completed step for each note, then the step that is pending. */
+function withNotes(session: Json, notes: Note[], failure: Failure): Json {
+  const step = (number: number, at: number, text: string | null) => ({
+    step: number,
+    name: principle(number).name,
+    status: text === null ? "pending" : "completed",
+    started_at: isoTime(at),
+    completed_at: text === null ? null : isoTime(at),
+    llm_analysis: text,
+  });
+  const given: (Json | null)[] = Array.isArray(session.debug_steps) ? session.debug_steps : [];
+  const answered = (old: Json | null) => !old?.llm_analysis && notes.some((note) => note.principle === old?.step);
+  const steps = [
+    ...given.filter((old) => !answered(old)),
+    ...notes.map((note) => step(note.principle, note.at, note.text)),
+  ];
+  if (!steps.some((one) => one?.step === failure.step)) {
+    steps.push(step(failure.step, notes.at(-1)?.at ?? failure.first_seen, null));
+  }
+  return { ...session, debug_steps: steps };
+}

@@ -1,0 +1,57 @@
+/** A folder of pytest-mcp-server's files, on disk. */
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, Problem } from "../errors.ts";
+import { type Entries, parseEntries } from "./entries.ts";
+import { FILES } from "./format.ts";
+
+const MOST_BYTES = 256 * 1024 * 1024;
+
+export type Part = keyof typeof FILES;
+export interface Folder extends Record<Part, Entries["entries"]> {
+  /** When the files last changed: the time of a record that has none. */
+  changed_at: number;
+  /** One line for each file that could not be read in full. */
+  damage: string[];
+}
+
+export function readFolder(folder: string): Folder {
+  const read: Folder = { failures: [], sessions: [], groups: [], changed_at: 0, damage: [] };
+  for (const part of Object.keys(FILES) as Part[]) {
+    const path = join(folder, FILES[part]);
+    if (!existsSync(path)) continue;
+    try {
+      const { size, mtimeMs } = statSync(path);
+      if (size > MOST_BYTES) throw new Error("it is over the limit of 256 MB");
+      const { entries, damage } = parseEntries(readFileSync(path));
+      read[part] = entries;
+      read.changed_at = Math.max(read.changed_at, Math.floor(mtimeMs));
+      if (damage) read.damage.push(`${path} ${damage}`);
+    } catch (error) {
+      read.damage.push(`${path} cannot be read: ${messageOf(error)}`);
+    }
+  }
+  return read;
+}
+
+export function writeFolder(folder: string, parts: Record<Part, object>, overwrite: boolean): void {
+  const taken = Object.values(FILES).find((name) => existsSync(join(folder, name)));
+  if (taken && !overwrite) {
+    throw new Problem("invalid", `${join(folder, taken)} exists.`, "Choose another folder, or pass --force.");
+  }
+  try {
+    mkdirSync(folder, { recursive: true });
+    const paths = (Object.keys(FILES) as Part[]).map((part) => {
+      const path = join(folder, FILES[part]);
+      writeFileSync(`${path}.new`, JSON.stringify(parts[part], null, 2), { mode: 0o600 });
+      return path;
+    });
+    for (const path of paths) renameSync(`${path}.new`, path);
+  } catch (error) {
+    throw new Problem(
+      "setup",
+      `Cannot write to ${folder}: ${messageOf(error)}`,
+      "Choose a folder that you can write to.",
+    );
+  }
+}
