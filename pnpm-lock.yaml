@@ -84,6 +84,9 @@ importers:
       string-width:
         specifier: ^7.2.0
         version: 7.2.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/core:
     dependencies:

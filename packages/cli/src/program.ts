@@ -2,6 +2,7 @@
 import { asProblem } from "@pytest-mcp/core/errors";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { addClaudeCommands } from "./claude/commands.ts";
 import { addServeCommands } from "./serve/commands.ts";
 
 export const VERSION = manifest.version;
@@ -13,6 +14,7 @@ function count(text: string): number {
 
 function addRecordCommands(program: Command): void {
   const records = () => import("./commands/records.ts");
+  const legacy = () => import("./commands/legacy.ts");
   const json = ["--json", "print JSON"] as const;
   program
     .command("summary")
@@ -54,6 +56,17 @@ function addRecordCommands(program: Command): void {
     .option(...json)
     .action(async (_, command) => (await records()).pruneRuns(command.optsWithGlobals()));
   program
+    .command("import <folder>")
+    .description("read pytest-mcp-server's JSON files")
+    .option(...json)
+    .action(async (folder, _, command) => (await legacy()).importFiles(folder, command.optsWithGlobals()));
+  program
+    .command("export <folder>")
+    .description("write the records as pytest-mcp-server's JSON files")
+    .option("--force", "replace files that exist")
+    .option(...json)
+    .action(async (folder, _, command) => (await legacy()).exportFiles(folder, command.optsWithGlobals()));
+  program
     .command("call <tool> [json]")
     .description('call any tool; "-" reads its arguments from standard input')
     .action(async (tool, text, _, command) =>
@@ -93,6 +106,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .allowUnknownOption()
     .action(async (args, _, command) => (await import("./commands/run.ts")).run(args, command.optsWithGlobals()));
   addRecordCommands(program);
+  addClaudeCommands(program);
   try {
     await program.parseAsync(argv);
   } catch (error) {

@@ -1,0 +1,75 @@
+/** What the hooks remember of one conversation, in a small file that a quiet hook reads without opening the store. */
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { HookEvent } from "./hook-event.ts";
+
+const KEPT_MS = 30 * 24 * 3600_000;
+/** Claude Code ends our hooks after 30 s, so an older lock has no owner. */
+const LOCK_MS = 30_000;
+
+export interface Conversation {
+  /** Runs before this time are not this conversation's doing. */
+  since: number;
+  /** The reports' stamp when they were last looked at: after a command, and at a stop. */
+  stamps: { command?: string; stop?: string };
+  /** The newest run that was weighed after a command. */
+  run?: number;
+  /** A digest of what was last said at each event. */
+  said: Partial<Record<HookEvent["name"], string>>;
+  /** When the opening lines were last given. */
+  opened?: { source: string; at: number };
+  /** The silenced tests that were reported. */
+  warned: string[];
+}
+
+/** How far back to look when Claude Code did not say when something began: its longest command takes ten minutes. */
+export const UNKNOWN_DURATION_MS = 600_000;
+
+export function newConversation({ name, at, duration_ms = UNKNOWN_DURATION_MS }: HookEvent): Conversation {
+  return { since: name === "SessionStart" ? at : at - duration_ms - 2000, stamps: {}, said: {}, warned: [] };
+}
+
+export function readConversation(folder: string, id: string): Conversation | undefined {
+  try {
+    const saved = JSON.parse(readFileSync(join(folder, `${id}.json`), "utf8"));
+    return saved.stamps && saved.said && saved.warned ? saved : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeConversation(folder: string, id: string, conversation: Conversation): void {
+  const draft = join(folder, `${id}.${process.pid}`);
+  writeFileSync(draft, JSON.stringify(conversation));
+  renameSync(draft, join(folder, `${id}.json`));
+}
+
+/**
+ * Does the work unless another hook of this conversation is at it. With both `init` and the plugin set up, each event
+ * starts two hooks at once, and only one should speak.
+ */
+export async function alone<T>(folder: string, id: string, work: () => Promise<T>): Promise<T | undefined> {
+  const lock = join(folder, `${id}.lock`);
+  mkdirSync(folder, { recursive: true });
+  removeIfOlder(lock, LOCK_MS);
+  try {
+    writeFileSync(lock, "", { flag: "wx" });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EEXIST") return undefined;
+    throw error;
+  }
+  try {
+    return await work();
+  } finally {
+    rmSync(lock, { force: true });
+  }
+}
+
+export function forgetOldConversations(folder: string): void {
+  for (const name of readdirSync(folder)) removeIfOlder(join(folder, name), KEPT_MS);
+}
+
+function removeIfOlder(path: string, age: number): void {
+  const stat = statSync(path, { throwIfNoEntry: false });
+  if (stat && Date.now() - stat.mtimeMs > age) rmSync(path, { force: true });
+}

@@ -1,0 +1,60 @@
+/** The command behind every Claude Code hook. It follows each shell command, so it loads little until there is news. */
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { asProblem } from "@pytest-mcp/core/errors";
+import { makeProjectFolder, projectFolder } from "@pytest-mcp/core/project-folder";
+import { reportsStamp } from "@pytest-mcp/watcher/report-files";
+import { distFolder } from "../bundle.ts";
+import { type ProjectFlags, settingsOf } from "../settings.ts";
+import { alone, newConversation, readConversation, writeConversation } from "./conversation.ts";
+import { type HookEvent, parseEvent } from "./hook-event.ts";
+
+/** Never fails: a problem of ours must not get in the way of the user's work. */
+export async function hook(flags: ProjectFlags = {}): Promise<void> {
+  try {
+    const event = parseEvent(readFileSync(0, "utf8"));
+    const answer = event && (await respond(event, flags));
+    if (answer) console.log(JSON.stringify(answer));
+  } catch (error) {
+    console.error(`pytest-mcp-server hook: ${asProblem(error).message}`);
+  }
+}
+
+async function respond(event: HookEvent, flags: ProjectFlags): Promise<object | undefined> {
+  if (event.continuing) return undefined;
+  const starting = event.name === "SessionStart";
+  if (starting) await lendPlugin(process.env.CLAUDE_ENV_FILE);
+  // Unlike CLAUDE_PROJECT_DIR, the event's folder follows Claude into a worktree.
+  const { root, reports } = settingsOf(flags, event.cwd && existsSync(event.cwd) ? event.cwd : undefined);
+  if (root.value === null) return undefined;
+
+  const stamp = reportsStamp({ root: root.value, paths: reports.value, addopts: process.env.PYTEST_ADDOPTS });
+  const noReports = stamp.startsWith("0-");
+  if (noReports && !(starting && existsSync(projectFolder(root.value)))) return undefined;
+  const folder = join(projectFolder(root.value), "conversations");
+  const slot = event.name === "Stop" ? "stop" : "command";
+  if (!starting && readConversation(folder, event.conversation)?.stamps[slot] === stamp) return undefined;
+
+  makeProjectFolder(root.value);
+  return alone(folder, event.conversation, async () => {
+    const talk = readConversation(folder, event.conversation) ?? newConversation(event);
+    talk.stamps[slot] = stamp;
+    try {
+      const { speak } = await import("./speak.ts");
+      const additionalContext = await speak(event, talk, { ...flags, project: root.value ?? undefined }, folder);
+      return additionalContext ? { hookSpecificOutput: { hookEventName: event.name, additionalContext } } : undefined;
+    } catch (error) {
+      // For the user, not the model; and with the stamp saved, not again until the next run.
+      const { message, hint } = asProblem(error);
+      return { systemMessage: `pytest-mcp-server: ${message} ${hint}` };
+    } finally {
+      writeConversation(folder, event.conversation, talk);
+    }
+  });
+}
+
+async function lendPlugin(envFile: string | undefined): Promise<void> {
+  if (!envFile || process.env.PYTEST_MCP_DISABLE) return;
+  const [{ wheelIn }, { exportWheel }] = await Promise.all([import("./install-command.ts"), import("./shell-env.ts")]);
+  appendFileSync(envFile, `\n${exportWheel(wheelIn(distFolder()), delimiter)}`);
+}

@@ -1,0 +1,164 @@
+import { existsSync, rmSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { type Project, PYTHON, project } from "./support/project.ts";
+
+const files = {
+  "cart.py": "def total():\n    return 3\n",
+  "test_cart.py":
+    "import pytest\nfrom cart import total\n\ndef test_total():\n    assert total() == 3\n\ndef test_other():\n    pass\n",
+};
+
+/** What the hook has the model told; "" when it is silent. It must always succeed. */
+async function hook(shop: Project, hook_event_name: string, more: object = {}, env = {}): Promise<string> {
+  const input = JSON.stringify({ session_id: "one", cwd: shop.root, hook_event_name, ...more });
+  const { code, stdout, stderr } = await shop.cli(["hook"], { input, env });
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  if (!stdout) return "";
+  const { hookEventName, additionalContext } = JSON.parse(stdout).hookSpecificOutput;
+  expect(hookEventName).toBe(hook_event_name);
+  return additionalContext;
+}
+
+/** Runs pytest as Claude would through `command`, and then the hook. */
+async function afterPytest(shop: Project, command = "pytest", args: string[] = []): Promise<string> {
+  const start = Date.now();
+  const { code } = await shop.pytest(args);
+  const event = code === 0 || command.includes("|") ? "PostToolUse" : "PostToolUseFailure";
+  return hook(shop, event, { tool_input: { command }, duration_ms: Date.now() - start });
+}
+const afterLs = (shop: Project) => hook(shop, "PostToolUse", { tool_input: { command: "ls" }, duration_ms: 5 });
+
+async function broken(): Promise<Project> {
+  const shop = project(files);
+  shop.edit("cart.py", "3", "4");
+  expect(await afterPytest(shop)).toContain("test_cart.py::test_total");
+  return shop;
+}
+
+describe("after a command", () => {
+  test("it gives the summary once, and again only when something is new", async () => {
+    const shop = project(files);
+    expect(await afterPytest(shop)).toBe("");
+    shop.edit("cart.py", "3", "4");
+    expect(await afterPytest(shop, "./check.sh")).toMatch(/1 new[\s\S]*test_cart.py::test_total[\s\S]*\+ return 4/);
+    expect(await afterLs(shop)).toBe("");
+    expect(await afterPytest(shop)).toBe("");
+    expect(await afterPytest(shop, "pytest | tail")).toContain("1 still failing");
+    shop.edit("cart.py", "4", "5");
+    expect(await afterPytest(shop)).toContain("+ return 5");
+    shop.edit("cart.py", "5", "3");
+    expect(await afterPytest(shop)).toContain("1 fixed");
+  });
+
+  test("a stock report is enough", async () => {
+    const shop = project({ ...files, "cart.py": "def total():\n    return 4\n" });
+    await shop.stockPytest(["--junitxml=report.xml"]);
+    expect(await hook(shop, "PostToolUseFailure", { tool_input: { command: "make test" } })).toContain("test_total");
+  });
+
+  test("it is silent about a run of watch mode's", async () => {
+    const shop = project({ ...files, "cart.py": "def total():\n    return 4\n" });
+    await shop.pytest([], { env: { PYTEST_MCP_ORIGIN: "watch" } });
+    expect(await hook(shop, "PostToolUse", { tool_input: { command: "sleep 60" }, duration_ms: 60_000 })).toBe("");
+  });
+
+  test("it is silent after ls about a run in the user's own terminal", async () => {
+    const shop = project({ ...files, "cart.py": "def total():\n    return 4\n" });
+    await hook(shop, "SessionStart");
+    await shop.pytest();
+    expect(await afterLs(shop)).toBe("");
+  });
+
+  test("of two hooks for one event, one speaks", async () => {
+    const shop = project({ ...files, "cart.py": "def total():\n    return 4\n" });
+    await shop.pytest();
+    const both = (event: string) =>
+      Promise.all([1, 2].map(() => hook(shop, event, { tool_input: { command: "pytest" } })));
+    expect((await both("PostToolUseFailure")).filter(Boolean)).toHaveLength(1);
+    expect((await both("SessionStart")).filter(Boolean)).toHaveLength(1);
+  });
+});
+
+describe("at a stop", () => {
+  test.each([
+    ["skipped", "def test_total", "@pytest.mark.skip\ndef test_total", /test_total: skipped/],
+    [
+      "weakened",
+      "== 3",
+      "> 0",
+      /test_total: passes after a change to the tests alone[\s\S]*\+ {4}assert total\(\) > 0/,
+    ],
+    ["deleted", "def test_total():\n    assert total() == 3\n", "", /test_total: deleted/],
+  ])("it says once that a failing test was %s", async (_, before, after, warning) => {
+    const shop = await broken();
+    expect(await hook(shop, "Stop")).toBe("");
+    shop.edit("test_cart.py", before, after);
+    await shop.pytest();
+    expect(await hook(shop, "Stop", { stop_hook_active: true })).toBe("");
+    expect(await hook(shop, "Stop")).toMatch(warning);
+    await shop.pytest();
+    expect(await hook(shop, "Stop")).toBe("");
+    await hook(shop, "SessionStart", { session_id: "two" });
+    await shop.pytest();
+    expect(await hook(shop, "Stop", { session_id: "two" })).toBe("");
+  });
+
+  test("it is silent after an honest fix", async () => {
+    const shop = await broken();
+    shop.edit("cart.py", "4", "3");
+    shop.write({ "test_more.py": "def test_more():\n    pass\n" });
+    await shop.pytest();
+    expect(await hook(shop, "Stop")).toBe("");
+  });
+});
+
+describe("at the start", () => {
+  test("it gives the open investigations", async () => {
+    const shop = await broken();
+    await shop.call("debug_with_principle", { failure_id: "test_total", analysis: "The total counts shipping." });
+    const opening = await hook(shop, "SessionStart", { source: "compact" });
+    expect(opening).toMatch(/test_cart.py::test_total.*The total counts shipping.*Next principle: 2/);
+    expect(await afterPytest(shop)).toContain("note: The total counts shipping.");
+  });
+
+  test.skipIf(process.platform === "win32")("it has plain pytest recorded with nothing installed", async () => {
+    const shop = project({ ...files, "cart.py": "def total():\n    return 4\n" });
+    const env = { CLAUDE_ENV_FILE: `${shop.home}/env.sh` };
+    await hook(shop, "SessionStart", {}, env);
+    await hook(shop, "SessionStart", {}, env);
+    const shell = (command: string, more = {}) =>
+      shop.exec("sh", ["-c", `. "$CLAUDE_ENV_FILE"; unset PYTEST_DISABLE_PLUGIN_AUTOLOAD; ${command}`, PYTHON], {
+        env: { ...env, ...more },
+      });
+
+    expect((await shell('echo "$PYTHONPATH|$TOX_OVERRIDE"', { PYTHONPATH: "lib" })).stdout).toMatch(
+      /^lib:[^:]*\.whl\|$/m,
+    );
+    expect((await shell('PYTHONPATH=. "$0" -m pytest -q')).stdout).toContain("1 failed, 1 passed");
+    expect(existsSync(shop.path(".pytest-mcp"))).toBe(false);
+    expect((await shell('"$0" -m pip freeze')).stdout).not.toMatch(/bridge/);
+    await shell('"$0" -m pytest');
+    expect((await shop.call("list_failures")).total).toBe(1);
+  });
+});
+
+test("it leaves no trace in a project without reports", async () => {
+  const shop = project();
+  expect([await hook(shop, "SessionStart"), await afterLs(shop), await hook(shop, "Stop")]).toEqual(["", "", ""]);
+  expect(existsSync(shop.path(".pytest-mcp"))).toBe(false);
+});
+
+test("bad input and a damaged store never fail the command", async () => {
+  const shop = await broken();
+  for (const input of ["", "{", "null", '{"hook_event_name":"Notification"}']) {
+    expect(await shop.cli(["hook"], { input })).toMatchObject({ code: 0, stdout: "" });
+  }
+  for (const suffix of ["-wal", "-shm"]) rmSync(shop.path(`.pytest-mcp/store.sqlite${suffix}`), { force: true });
+  shop.write({ ".pytest-mcp/store.sqlite": "not a database ".repeat(500) });
+  await shop.pytest();
+  const input = JSON.stringify({ hook_event_name: "Stop", session_id: "one", cwd: shop.root });
+  const told = await shop.cli(["hook"], { input });
+  expect(told.code).toBe(0);
+  expect(JSON.parse(told.stdout)).toEqual({ systemMessage: expect.stringContaining("is damaged") });
+  expect(await shop.cli(["hook"], { input })).toMatchObject({ code: 0, stdout: "" });
+});
