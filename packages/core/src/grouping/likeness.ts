@@ -4,27 +4,27 @@ import type { Failure } from "../records.ts";
 import { isFailedCheck, shapeOf, wordingOf } from "./symptoms.ts";
 
 /** Log odds for having all of a kind in common, fitted on injected faults. Having a part earns a part. */
-export const WEIGHTS = {
-  frames: 1.7,
-  function: 1.2,
-  module: 1.4,
-  subject: 2.9,
-  helper: 1,
-  testFile: 0.7,
-  testClass: 0.7,
-  testWords: 1.1,
-  wording: 1,
-  checkShape: 0.8,
-  none: 0.6,
-  check: 0.6,
-  unplaced: 1.1,
-  placed: -2,
+const WEIGHTS = {
+  frames: 1.1,
+  function: 0.8,
+  module: 0.5,
+  subject: 2.8,
+  testFile: 0.9,
+  testClass: 0.8,
+  testWords: 1.5,
+  wording: 2.3,
+  checkShape: 1,
+  none: 0.9,
+  check: 0.4,
+  unplaced: 1.2,
+  // Two crashes at different places are usually two bugs.
+  placed: -1.5,
 };
-export const STRANGERS = { odds: -2.5 };
+const NOTHING_IN_COMMON = -2.5;
 const SAMPLE = 12;
 
-export function featuresOf(failure: Failure): Record<keyof typeof WEIGHTS, (string | false | null | undefined)[]> {
-  const { places, sites = [], mentions = [] } = failure.traits;
+function featuresOf(failure: Failure): Record<keyof typeof WEIGHTS, (string | false | null | undefined)[]> {
+  const { places, mentions = [] } = failure.traits;
   const { file, scopes } = splitNodeid(failure.nodeid);
   const place = places.at(-1);
   const check = isFailedCheck(failure);
@@ -34,7 +34,6 @@ export function featuresOf(failure: Failure): Record<keyof typeof WEIGHTS, (stri
     function: [place?.function && `${place.file} ${place.function}`],
     module: [place?.file],
     subject: [...mentions, ...places.map((each) => each.function), title],
-    helper: [!place && sites.at(-1)],
     testFile: [file],
     testClass: [scopes.length > 1 && `${file} ${scopes[0]}`],
     testWords: title.match(/[A-Za-z][a-z]{2,}/g)?.map((word) => word.toLowerCase()) ?? [],
@@ -49,7 +48,7 @@ export function featuresOf(failure: Failure): Record<keyof typeof WEIGHTS, (stri
 
 /** The chance for each pair, as a square table. Only symptoms that have a feature in common are ever compared. */
 export function likenessTable(symptoms: Failure[][]): Float64Array[] {
-  const table = symptoms.map(() => new Float64Array(symptoms.length).fill(STRANGERS.odds));
+  const table = symptoms.map(() => new Float64Array(symptoms.length).fill(NOTHING_IN_COMMON));
   const samples = symptoms.map((members) =>
     members.filter((_, index) => index % Math.ceil(members.length / SAMPLE) === 0).map(featuresOf),
   );

@@ -23,7 +23,9 @@ export function traitsOf(occurrence: Occurrence, nodeid: string): Traits {
   const sites = own.filter(inTests).filter((_, index, all) => index < MOST_SITES - 1 || index === all.length - 1);
   const statement = statementOf(sites[0]);
   const raising = statementOf(places.at(-1));
-  const mentions = [...new Set(sites.flatMap((site) => mentionsIn(statementOf(site))))].slice(0, MOST_MENTIONS);
+  const mentions = [...new Set(sites.flatMap((site) => mentionsIn(statementOf(site))))]
+    .filter((name) => !sites.some((helper) => helper.function === name))
+    .slice(0, MOST_MENTIONS);
   return {
     places: places.map((frame) => ({ file: frame.file, line: frame.line, function: frame.function })),
     ...(statement && { statement }),
