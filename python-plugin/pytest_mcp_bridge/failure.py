@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
+from linecache import getline
 from traceback import format_exception
 from typing import Any
 
@@ -22,7 +24,9 @@ def describe(project: Project, report: Any, node: Any, excinfo: Any, comparison:
     found: dict[str, Any] = {"error_type": None, "message": crash or traceback, "frames": []}
     if excinfo is not None:
         with suppress(Exception):
-            found.update(of_raised(project, report, excinfo))
+            found.update(of_raised(project, report, excinfo, crash if report.when != "collect" else None))
+    if found["frames"] and node.config.getoption("tbstyle", None) in ("no", "line"):
+        traceback = short_traceback(found)
     if comparison and found["error_type"] == "AssertionError" and f" {comparison['op']} " in found["message"]:
         found["comparison"] = comparison
     file = report.mcp_nodeid.partition("::")[0]
@@ -54,7 +58,7 @@ def text_of(report: Any) -> str:
         return ""
 
 
-def of_raised(project: Project, report: Any, excinfo: Any) -> dict[str, Any]:
+def of_raised(project: Project, report: Any, excinfo: Any, crash: str | None) -> dict[str, Any]:
     error = unwrapped(excinfo.value)
     kind = type(error)
     if kind.__name__ == "MultipleDoctestFailures":
@@ -65,7 +69,14 @@ def of_raised(project: Project, report: Any, excinfo: Any) -> dict[str, Any]:
     if kind.__name__ == "FixtureLookupError":
         with suppress(Exception):
             return of_missing_fixture(project, report.longrepr)
-    return of_exception(project, error, excinfo)
+    found = of_exception(project, error, excinfo)
+    # pytest's own wording, so that a failure reads and groups the same from a stock report.
+    return {**found, "message": crash or found["message"]}
+
+
+def short_traceback(found: dict[str, Any]) -> str:
+    places = [f"{at['file']}:{at['line']}: in {at['function']}\n    {at.get('source', '')}\n" for at in found["frames"]]
+    return "".join(places) + "\n".join(f"E   {line}" for line in found["message"].splitlines())
 
 
 def unwrapped(error: BaseException) -> BaseException:
@@ -77,7 +88,8 @@ def unwrapped(error: BaseException) -> BaseException:
 
 def message_of(error: BaseException) -> str:
     try:
-        return "\n".join([str(error), *map(str, getattr(error, "__notes__", ()))])
+        text = "\n".join([str(error), *map(str, getattr(error, "__notes__", ()))])
+        return f"{type(error).__name__}: {text}" if text else type(error).__name__
     except Exception:
         return show(error)
 
@@ -127,8 +139,10 @@ def of_doctest(project: Project, failure: Any) -> dict[str, Any]:
 
 
 def of_missing_fixture(project: Project, longrepr: Any) -> dict[str, Any]:
-    place = frame_at(project, longrepr.filename, longrepr.firstlineno + 1, longrepr.tblines[-1].strip())
-    return {"error_type": "FixtureLookupError", "message": longrepr.errorstring, "frames": [place]}
+    """Its frames are the definitions of the test and of the fixtures that led to the missing one."""
+    places = re.findall(r"(?m)^file (.+), line (\d+)$", "\n".join(longrepr.tblines))
+    frames = [frame_at(project, path, int(line), getline(path, int(line)).strip()) for path, line in places]
+    return {"error_type": "FixtureLookupError", "message": longrepr.errorstring, "frames": frames}
 
 
 def before_session(project: Project, error: BaseException | None) -> tuple[dict[str, Any], Any]:
@@ -137,14 +151,13 @@ def before_session(project: Project, error: BaseException | None) -> tuple[dict[
     if error is None or kind == "UsageError":
         return {"ending": "usage_error", "exit_status": 4, "reason": error and str(error)}, None
     cause = unwrapped(error)
-    reason = f"{type(cause).__name__}: {message_of(cause)}"
+    reason = message_of(cause)
     if kind != "ConftestImportFailure":
         stack = "".join(format_exception(type(error), error, error.__traceback__, limit=-5))
         return {"ending": "interrupted" if kind == "KeyboardInterrupt" else "internal_error", "reason": stack}, None
     file = project.relative(error.path)  # type: ignore[attr-defined]
     found = of_exception(project, cause, None)
     found["line"] = deepest_line(found["frames"], file)
-    places = [f"{frame['file']}:{frame['line']}\n    {frame.get('source', '')}\n" for frame in found["frames"]]
-    occurrence = safe_record({**found, "phase": "collect", "traceback": f"{''.join(places)}E   {reason}"})
+    occurrence = safe_record({**found, "phase": "collect", "traceback": short_traceback(found)})
     facts = {"ending": "collection_error", "exit_status": 4, "reason": f"{file} failed to import. {reason}"}
     return facts, (file, occurrence)

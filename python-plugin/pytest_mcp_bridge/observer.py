@@ -118,6 +118,8 @@ class Observer:
                 node = None
             if not hasattr(report, "mcp_nodeid"):
                 report.mcp_nodeid = self.name(report.nodeid, node and node.path)
+            if report.mcp_nodeid == "." and excinfo and excinfo.typename == "ConftestImportFailure":
+                report.mcp_nodeid = self.project.relative(excinfo.value.path)  # pytest 7 blames the whole session
             if report.outcome in ("failed", "rerun") and not hasattr(report, "mcp_error"):
                 excinfo = excinfo if raiser is node else None
                 report.mcp_error = dumps(load("failure").describe(self.project, report, node, excinfo, comparison))

@@ -27,7 +27,10 @@ class Recorder(Observer):
         # By test and worker: the report that decides a test, held until its teardown has passed too.
         self.pending: dict[tuple[str, str | None], Any] = {}
         self.retried: dict[str, Any] = {}
-        self.running: dict[str, None] = {}
+        self.running: dict[str, str] = {}
+        # The running test and its call's report, for as long as it is the only one and nothing has gone wrong.
+        self.plain: tuple[str, str] | None = None
+        self.called: Any = None
         self.seen: set[str] = set()
         self.collectors: dict[str, str] = {}
         self.total = 0
@@ -48,6 +51,7 @@ class Recorder(Observer):
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
+        self.report.journal.give_up_slot()
         if not self.total:
             self.total = len(ids)
             self.report.update({"total": self.total})
@@ -68,24 +72,43 @@ class Recorder(Observer):
     # The hooks that run for every test use `try`, which unlike `suppress` costs nothing.
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         try:
-            self.running[nodeid] = None
-            self.report.started(self.name(nodeid))
+            name = self.name(nodeid)
+            if self.plain or self.running or self.retried or self.strays or not self.collected:
+                self.leave_plain_path()
+                self.running[nodeid] = name
+            else:
+                self.plain, self.called = (nodeid, name), None
+            self.report.started(name)
         except Exception:
             pass
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: Any) -> None:
         try:
-            if report.outcome != "passed" or self.strays:
-                self.annotate(report, self.item)
-            elif report.when == "setup":
+            if self.plain and report.outcome == "passed":
+                if report.when == "call":
+                    self.called = report
+                elif report.when == "teardown":
+                    name, self.plain = self.plain[1], None
+                    if self.called is not None:
+                        self.seen.add(name)
+                        self.report.passed(name, self.called.duration, None)
                 return
-            self.record(report, report.__dict__)
+            self.leave_plain_path()
+            super().pytest_runtest_logreport(report)
+            self.record(report)
         except Exception:
             pass
 
-    def record(self, report: Any, extras: dict[str, Any]) -> None:
-        nodeid, outcome, when = report.nodeid, report.outcome, report.when
+    def leave_plain_path(self) -> None:
+        if self.plain:
+            (nodeid, name), self.plain = self.plain, None
+            self.running[nodeid] = name
+            if self.called is not None:
+                self.record(self.called)
+
+    def record(self, report: Any) -> None:
+        nodeid, outcome, when, extras = report.nodeid, report.outcome, report.when, report.__dict__
         key = (nodeid, extras.get("worker_id"))
         if outcome == "rerun":
             self.retried.setdefault(nodeid, report)
@@ -96,11 +119,11 @@ class Recorder(Observer):
         elif when != "teardown" and "context" not in extras and (when == "call" or outcome == "skipped"):
             self.pending.setdefault(key, report)
         if when in ("teardown", "???"):
-            self.running.pop(nodeid, None)
+            name = self.running.pop(nodeid, None)
             decisive = self.pending.pop(key, None)
             if decisive is None:
                 return
-            name = extras.get("mcp_nodeid") or self.name(nodeid)
+            name = extras.get("mcp_nodeid") or name or self.name(nodeid)
             self.seen.add(name)
             if decisive.outcome == "passed" and nodeid not in self.retried:
                 self.report.passed(name, decisive.duration, key[1])
@@ -125,7 +148,7 @@ class Recorder(Observer):
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:
-        self.report.flush("")
+        self.report.flush()
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
         # pytest and xdist raise their own `Interrupted` to stop after a failure or a collection error.
@@ -157,9 +180,10 @@ class Recorder(Observer):
             if failure:
                 self.report.failed(failure[0], "error", failure[1], None)
             return dict(facts)
+        self.leave_plain_path()
         status = int(self.session.exitstatus)
         ending, reason = self.stop or self.ending_of(status, escaping)
-        running = self.name(next(iter(self.running))) if self.running and self.stop else None
+        running = next(iter(self.running.values()), None) if self.stop else None
         return {"ending": ending, "exit_status": status, "reason": reason, "running": running}
 
     def ending_of(self, status: int, escaping: BaseException | None) -> tuple[str, str | None]:

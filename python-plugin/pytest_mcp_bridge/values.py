@@ -46,6 +46,11 @@ class BoundedRepr(reprlib.Repr):
         return "{" + ", ".join(pairs + ["..."] * (len(x) > self.maxdict)) + "}"
 
     def repr_instance(self, x: Any, level: int) -> str:
+        kind: Any = type(x)
+        # "<Cart object at 0x7f…>" tells nothing.
+        if kind.__repr__ is object.__repr__ and level >= self.maxlevel - 1 and getattr(x, "__dict__", None):
+            fields = [f"{name}={self.repr1(value, level - 1)}" for name, value in islice(vars(x).items(), self.maxdict)]
+            return f"{kind.__name__}({', '.join(fields)})"
         return repr(x[: 2 * SLACK] if type(x) in (bytes, bytearray) else x)[: 2 * SLACK]
 
 

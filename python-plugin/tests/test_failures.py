@@ -75,6 +75,8 @@ def test_every_phase_is_described(shop, args):
         "locals": {"total": "8", "people": "0"},
     }
     assert (crash["params"], crash["output"]) == ({"people": "0"}, {"stdout call": "sharing \x00\x1b\n"})
+    assert crash["message"] == "ZeroDivisionError: division by zero"
+    assert "shop.py:2: " in recorded.text
     assert crash["odd_imports"] == {"colorsys": "colorsys.py"}
     assert bool(crash["worker"]) == bool(args)
     assert errors["test_value"][0]["comparison"] == {"left": "[1, 2]", "op": "==", "right": "[1, 3]"}

@@ -76,6 +76,18 @@ def test_a_run_that_dies_leaves_its_failures_and_the_running_test(shop):
     assert (journal.started[-1], "ending" in journal.run) == (B, False)
 
 
+@pytest.mark.parametrize("name", ["short", "long" * 200], ids=len)
+def test_a_long_run_that_is_killed_names_the_running_test(shop, name):
+    many = "import os, pytest\n@pytest.mark.parametrize('n', range(150))\ndef test_many(n): assert n != 140"
+    shop.write({"test_a.py": f"{many}\ndef test_{name}(): os._exit(9)"})
+    journal = shop.record()
+    assert journal.outcomes[139:141] == [
+        ("test_a.py::test_many[139]", "passed"),
+        ("test_a.py::test_many[140]", "failure"),
+    ]
+    assert journal.started == [f"test_a.py::test_{name}"]
+
+
 def test_a_crashed_worker_fails_its_test(shop):
     shop.write({"test_a.py": "import os\ndef test_a(): os._exit(1)\ndef test_b(): pass"})
     recorded = shop.record(*XDIST)
