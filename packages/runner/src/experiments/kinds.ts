@@ -3,10 +3,14 @@ import type { ExperimentKind } from "@pytest-mcp/core/records";
 import type { Findings, Lab } from "../lab.ts";
 import { findBreakingEdit } from "./find-breaking-edit.ts";
 import { findPolluter } from "./find-polluter.ts";
+import { inspect } from "./inspect.ts";
 import { reproduce } from "./reproduce.ts";
+import { verifyFix } from "./verify-fix.ts";
 
 export const EXPERIMENTS: Partial<Record<ExperimentKind, (lab: Lab) => Promise<Findings>>> = {
   reproduce,
   find_polluter: findPolluter,
   find_breaking_edit: findBreakingEdit,
+  inspect,
+  verify_fix: verifyFix,
 };

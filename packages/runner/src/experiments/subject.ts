@@ -46,3 +46,9 @@ export function requireRan(test: TestOutcome): TestOutcome {
 export function errorLine({ type, message }: TrialError): string {
   return clip(`${type}: ${firstLine(message)}`, 200);
 }
+
+/** A test that fails only after others is tried after them. */
+export function pollutersOf({ store }: Lab, failure: Failure): string[] {
+  const found = store.experiments.of(failure.id).findLast(({ kind }) => kind === "find_polluter")?.result.polluters;
+  return Array.isArray(found) ? found : [];
+}

@@ -3,6 +3,7 @@ import type { Failure } from "@pytest-mcp/core/records";
 import { isoTime, plural } from "@pytest-mcp/core/text";
 import type { Lab } from "../../lab.ts";
 import type { Trial, TrialSpec } from "../../trial.ts";
+import { pollutersOf } from "../subject.ts";
 import { changedFiles, commitsOf } from "./history.ts";
 import { type ChangedFile, type Hunk, hunksOf, type Piece, versionWith } from "./pieces.ts";
 import type { Outcomes } from "./search.ts";
@@ -86,10 +87,4 @@ export async function findBaselines(lab: Lab, failures: Failure[]): Promise<Base
   }
   await searchCommits(unplaced, -1);
   return result;
-}
-
-/** A test that fails only after others is tried after them. */
-function pollutersOf({ store }: Lab, failure: Failure): string[] {
-  const found = store.experiments.of(failure.id).findLast(({ kind }) => kind === "find_polluter")?.result.polluters;
-  return Array.isArray(found) ? found : [];
 }

@@ -1,0 +1,245 @@
+"""Records the arguments, locals and results at a function or a line while a test runs. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import inspect
+import os
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dis import opname
+from sys import gettrace, settrace
+from types import CodeType, FrameType
+from typing import Any
+
+import pytest
+from pytest_mcp_bridge.values import Cleaner, clip, show
+
+from pytest_mcp_probe.channel import Channel, channel_of
+from pytest_mcp_probe.target import place_of, qualified_name
+
+FIRST, LAST = 5, 5
+# A repr for each of a million calls would outlast any budget, so later calls are only counted.
+MOST_DESCRIBED = 2000
+MOST_VALUES = 20
+VALUE_LIMIT = 240
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(Calls(channel_of(config)), "pytest-mcp-calls")
+
+
+def _values(frame: FrameType) -> dict[str, str]:
+    at_top = frame.f_code.co_name == "<module>"
+    return {
+        name: show(value)
+        for name, value in list(frame.f_locals.items())
+        if not name.startswith(("@", ".", "__")) and not (at_top and (callable(value) or inspect.ismodule(value)))
+    }
+
+
+def _changed(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in after.items() if before.get(name) != value}
+
+
+def _masked(call: dict[str, Any]) -> dict[str, Any]:
+    """A result goes by its function's name, so that what `get_password` returns is hidden too."""
+    cleaner = Cleaner()
+
+    def mask(name: str, value: Any, last: bool) -> Any:
+        if isinstance(value, dict):
+            kept = {key: mask(key, item, last) for key, item in list(value.items())[:MOST_VALUES]}
+            return {**kept, "...": "more variables"} if len(value) > MOST_VALUES else kept
+        if isinstance(value, list):
+            return [mask(name, item, last) for item in value]
+        return clip(cleaner.repeats(value), VALUE_LIMIT) if last else cleaner.first_pass(name, value, VALUE_LIMIT)
+
+    values = {key: call[key] for key in ("arguments", "locals", "after", "yielded", "result", "raised") if key in call}
+    for last in (False, True):
+        values = {key: mask(call["function"], value, last) for key, value in values.items()}
+    return {key: value for key, value in {**call, **values}.items() if value not in ({}, None)}
+
+
+class Visit:
+    """The trace function of one frame. A generator's frame keeps it between resumptions."""
+
+    def __init__(self, calls: Calls, frame: FrameType, lines: range | None) -> None:
+        self._calls, self._lines = calls, lines
+        self._arguments = _values(frame) if calls.count < MOST_DESCRIBED else {}
+        self._records: deque[dict[str, Any]] = deque(maxlen=FIRST + LAST)
+        self._before: dict[str, str] | None = None
+        self._inside = False
+        self._raised: str | None = None
+        if lines is None:
+            frame.f_trace_lines = False
+            self._open(frame, frame.f_code.co_firstlineno)
+
+    def _open(self, frame: FrameType, line: int, **values: dict[str, str]) -> None:
+        if record := self._calls.open(frame, line, arguments=self._arguments, **values):
+            if len(self._records) == FIRST + LAST:
+                del self._records[FIRST]
+            self._records.append(record)
+
+    def __call__(self, frame: FrameType, event: str, value: Any) -> Visit:
+        if event == "exception":
+            self._raised = show(value[1])
+        elif event == "line" and self._lines is not None:
+            self._step(frame, frame.f_lineno in self._lines)
+        elif event == "return" and self._records:
+            self._leave(frame, value)
+        return self
+
+    def _step(self, frame: FrameType, inside: bool) -> None:
+        if inside and not self._inside:
+            self._before = _values(frame) if self._calls.count < MOST_DESCRIBED else None
+            self._open(frame, frame.f_lineno, locals=_changed(self._arguments, self._before or {}))
+        elif self._before is not None and not inside:
+            self._records[-1]["after"] = _changed(self._before, _values(frame))
+            self._before = None
+        self._inside = inside
+
+    def _leave(self, frame: FrameType, value: object) -> None:
+        """Python reports a return, a yield and an escaping exception as the same event."""
+        code, record = frame.f_code, self._records[-1]
+        operation = opname[code.co_code[frame.f_lasti]]
+        returned = operation.startswith("RETURN_")
+        can_pause = code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
+        if not returned and can_pause and operation in ("YIELD_VALUE", "YIELD_FROM", "RESUME", "LOAD_CONST"):
+            if code.co_flags & inspect.CO_GENERATOR and len(record.setdefault("yielded", [])) < 10:
+                if not str(self._raised).startswith("GeneratorExit"):
+                    record["yielded"].append(show(value))
+                record.setdefault("locals", {}).update({} if self._lines else _changed(self._arguments, _values(frame)))
+            return
+        if self._lines is None:
+            record["locals"] = _changed(self._arguments, _values(frame))
+        else:
+            self._step(frame, inside=False)
+        ending = {"result": show(value)} if returned else {"raised": self._raised}
+        for visited in self._records:
+            visited.update(ending)
+            self._calls.send_if_early(visited)
+
+
+class Calls:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._settings = channel.settings("calls")
+        self._function: str | None = self._settings.get("function")
+        self._lines: range | None = None
+        if "line" in self._settings:
+            place = place_of(os.path.join(channel.project.root, self._settings["file"]), self._settings["line"])
+            self._function, self._lines = (place, None) if isinstance(place, str) else (None, place)
+        self._wanted: dict[tuple[str, CodeType], bool] = {}
+        self._ran: dict[str, None] = {}
+        self._first: list[dict[str, Any]] = []
+        self._last: deque[dict[str, Any]] = deque(maxlen=LAST)
+        self._phase = "collect"
+        self.count = 0
+
+    def _matches(self, frame: FrameType) -> bool:
+        code = frame.f_code
+        file = self._channel.project.relative(code.co_filename)
+        module = frame.f_globals.get("__name__")
+        if file is None:
+            # A library's function has to be named in full.
+            named = self._function is not None and self._function.endswith(f".{code.co_name}")
+            return named and self._function == f"{module}.{qualified_name(code)}"
+        is_function = not code.co_name.startswith("<") and bool(code.co_flags & inspect.CO_OPTIMIZED)
+        if is_function:
+            self._ran[f"{file}::{qualified_name(code)}"] = None
+        if self._settings.get("file", file) != file:
+            return False
+        if self._lines is not None:
+            return is_function or code.co_name == "<module>"
+        if self._function is None:
+            return is_function and file != self._settings["nodeid"].partition("::")[0]
+        dotted = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        return is_function and f".{dotted}.{qualified_name(code)}".endswith(f".{self._function}")
+
+    def _trace(self, frame: FrameType, event: str, value: object) -> Visit | None:
+        # Equal functions in two files have equal code objects.
+        key = (frame.f_code.co_filename, frame.f_code)
+        wanted = self._wanted.get(key)
+        if wanted is None:
+            wanted = self._wanted[key] = self._matches(frame)
+        if not wanted:
+            return None
+        if isinstance(frame.f_trace, Visit):
+            return frame.f_trace
+        if self._function is None and self._lines is None:
+            test_file = self._settings["nodeid"].partition("::")[0]
+            if not str(self._caller(frame)).startswith(f"{test_file}:"):
+                return None
+        return Visit(self, frame, self._lines)
+
+    def _caller(self, frame: FrameType) -> str | None:
+        caller = frame.f_back
+        while caller and self._channel.project.relative(caller.f_code.co_filename) is None:
+            caller = caller.f_back
+        return f"{self._channel.project.relative(caller.f_code.co_filename)}:{caller.f_lineno}" if caller else None
+
+    def open(self, frame: FrameType, line: int, **values: dict[str, str]) -> dict[str, Any] | None:
+        self.count += 1
+        if self.count > MOST_DESCRIBED:
+            return None
+        code = frame.f_code
+        record = {
+            "number": self.count,
+            "function": qualified_name(code),
+            "file": self._channel.project.relative(code.co_filename) or code.co_filename,
+            "line": line,
+            "caller": self._caller(frame),
+            "phase": None if self._phase == "call" else self._phase,
+            **values,
+        }
+        (self._first if self.count <= FIRST else self._last).append(record)
+        self.send_if_early(record)
+        return record
+
+    def send_if_early(self, record: dict[str, Any]) -> None:
+        """So that a crash still leaves the first calls."""
+        if record["number"] <= FIRST:
+            self._channel.emit("calls", {"call": _masked(record)})
+
+    @contextmanager
+    def _tracing(self, phase: str, nodeid: str) -> Iterator[None]:
+        if (phase == "collect") != self._settings["at_import"] or nodeid != self._settings["nodeid"]:
+            yield
+            return
+        self._phase, earlier = phase, gettrace()
+        threading.settrace(self._trace)
+        settrace(self._trace)
+        try:
+            yield
+        finally:
+            displaced = gettrace() != self._trace
+            settrace(earlier)
+            threading.settrace(None)
+            if displaced:
+                self._channel.emit("calls", {"displaced": True})
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collection(self) -> Iterator[None]:
+        with self._tracing("collect", self._settings["nodeid"]):
+            yield
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> Iterator[None]:
+        with self._tracing("setup", self._channel.project.nodeid(item)):
+            yield
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Iterator[None]:
+        with self._tracing("call", self._channel.project.nodeid(item)):
+            yield
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> Iterator[None]:
+        with self._tracing("teardown", self._channel.project.nodeid(item)):
+            yield
+
+    def pytest_sessionfinish(self) -> None:
+        for record in (*self._first, *self._last):
+            self._channel.emit("calls", {"call": _masked(record)})
+        self._channel.emit("calls", {"count": self.count, "ran": list(self._ran)[-30:]})

@@ -1,0 +1,64 @@
+"""Finds the function or the statement that `inspect` was pointed at."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from functools import cache
+from io import open_code
+from types import CodeType
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+@cache
+def _tree(path: str) -> ast.Module:
+    try:
+        with open_code(path) as file:
+            return ast.parse(file.read())
+    except (OSError, SyntaxError, ValueError):
+        return ast.parse("")
+
+
+def _functions(node: ast.AST, scope: str = "") -> Iterator[tuple[int, str]]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, (*_FUNCTIONS, ast.ClassDef)):
+            if not isinstance(child, ast.ClassDef):
+                yield _first_line(child), scope + child.name
+            yield from _functions(child, f"{scope}{child.name}.")
+        else:
+            yield from _functions(child, scope)
+
+
+def _first_line(statement: ast.stmt) -> int:
+    return int(min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ()))))
+
+
+@cache
+def _names(path: str) -> dict[int, str]:
+    return dict(_functions(_tree(path)))
+
+
+def qualified_name(code: CodeType) -> str:
+    """With its classes. Code objects know this themselves only from Python 3.11 on."""
+    name = _names(code.co_filename).get(code.co_firstlineno, "")
+    return name if name.rpartition(".")[2] == code.co_name else code.co_name
+
+
+def place_of(path: str, line: int) -> str | range:
+    """The function that is defined at a line, or else the lines of the statement there or next below it.
+
+    Of an `if`, a loop or the like, only the head counts.
+    """
+    statements = [node for node in ast.walk(_tree(path)) if isinstance(node, ast.stmt)]
+    for statement in sorted(statements, key=_first_line):
+        inner = [
+            child.lineno for child in ast.walk(statement) if isinstance(child, ast.stmt) and child is not statement
+        ]
+        last = max(statement.lineno, min(inner) - 1) if inner else statement.end_lineno or statement.lineno
+        is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+        if last >= line and not is_docstring:
+            if isinstance(statement, _FUNCTIONS):
+                return _names(path)[_first_line(statement)]
+            return range(statement.lineno, last + 1)
+    return range(0)

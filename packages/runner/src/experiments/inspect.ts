@@ -1,0 +1,110 @@
+/** Shows the arguments, locals and results at a function or line while a test runs. */
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { Problem } from "@pytest-mcp/core/errors";
+import { clip, plural } from "@pytest-mcp/core/text";
+import type { Findings, Lab } from "../lab.ts";
+import { checkedSelector } from "../selectors.ts";
+import { outcomeOf } from "../trial.ts";
+import { errorLine, pollutersOf, requireRan, subjectOf } from "./subject.ts";
+
+interface Target {
+  file?: string;
+  line?: number;
+  function?: string;
+}
+
+interface SeenCall {
+  /** Its place among all the calls, from 1. */
+  number: number;
+  function: string;
+  arguments?: Record<string, string>;
+  result?: string;
+  raised?: string;
+}
+
+interface CallEvent {
+  call?: SeenCall;
+  count?: number;
+  /** Project functions that ran. */
+  ran?: string[];
+  /** Something else took over Python's trace function. */
+  displaced?: boolean;
+}
+
+const HINT = "Give a function (total, Cart.total, shop/cart.py::Cart.total) or a line (shop/cart.py:12).";
+const MOST_CHARACTERS = 10_000;
+
+function targetOf(text: string | undefined, root: string): Target {
+  if (!text) return {};
+  const [, path, line, name] = /^(?:(.+\.py)(?::(\d+)$|::?|$))?(.*?)(?:\(\))?$/s.exec(text.trim()) ?? [];
+  const dotted = name?.replaceAll("::", ".").replaceAll(".<locals>", "");
+  if (!line && !/^[\p{ID_Continue}.]+$/u.test(dotted ?? "")) {
+    throw new Problem("invalid", `${JSON.stringify(clip(text, 120))} names no function or line.`, HINT);
+  }
+  if (!path) return { function: dotted };
+  const file = checkedSelector(path, root, root).replaceAll("\\", "/");
+  if (!line) return { file, function: dotted };
+  const isFile = statSync(join(root, file)).isFile();
+  const lines = isFile ? readFileSync(join(root, file), "utf8").trimEnd().split("\n").length : 0;
+  if (Number(line) < 1 || Number(line) > lines) {
+    throw new Problem("invalid", `${file} has ${plural(lines, "line")}, so no line ${line}.`, HINT);
+  }
+  return { file, line: Number(line) };
+}
+
+export async function inspect(lab: Lab): Promise<Findings> {
+  const failure = subjectOf(lab);
+  const { nodeid } = failure;
+  const target = targetOf(lab.request.target, lab.root);
+  const place = lab.request.target ?? "Project code";
+  lab.soFar = { calls: [] };
+
+  async function trace(at_import: boolean) {
+    const trial = await lab.run({
+      label: `${failure.test_name}, watching ${lab.request.target ?? "what it calls"}`,
+      tests: [...pollutersOf(lab, failure), nodeid],
+      probes: { calls: { ...target, nodeid, at_import } },
+    });
+    const events = (trial.events.calls ?? []) as CallEvent[];
+    // A call is sent when it starts and again when it ends.
+    const calls = [...new Map(events.flatMap(({ call }) => (call ? [[call.number, call] as const] : []))).values()];
+    const { count = calls.length, ran = [] } = events.findLast((event) => event.ran) ?? {};
+    return { test: outcomeOf(trial, nodeid), calls, count, ran, displaced: events.some((event) => event.displaced) };
+  }
+
+  let seen = await trace(failure.phase === "collect");
+  if (failure.phase !== "collect") {
+    requireRan(seen.test);
+    // Tracing imports is slow, so it is the second thing to try.
+    const atImport = seen.count === 0 ? await trace(true) : seen;
+    if (atImport.count > 0) seen = atImport;
+  }
+  const { test, calls, count, ran, displaced } = seen;
+  while (calls.length > 1 && JSON.stringify(calls).length > MOST_CHARACTERS) calls.splice((calls.length - 1) >> 1, 1);
+
+  const last = calls.at(-1);
+  const sentences = [
+    last
+      ? `${place} was reached ${plural(count, "time")}; number ${last.number} was ${described(last)}.`
+      : `${place} was not reached in this test's process${ran.length > 0 ? "; functions_run lists what was" : ""}.`,
+    calls.length < count &&
+      `${calls.length} are shown, from the start and the end; aim at a line in a branch for others.`,
+    displaced && "Tracing was cut short, by a debugger, another tracer or an overflow of the stack.",
+    test.outcome === "passed" && "The test passed in this run.",
+  ];
+  return {
+    finding: sentences.filter(Boolean).join(" "),
+    calls,
+    call_count: count,
+    outcome: test.outcome,
+    ...(test.error && { error: errorLine(test.error) }),
+    ...(!last && { functions_run: ran }),
+  };
+}
+
+function described(call: SeenCall): string {
+  const given = Object.entries(call.arguments ?? {}).map(([name, value]) => `${name}=${clip(value, 60)}`);
+  const ending = call.raised ? `raised ${call.raised}` : call.result ? `returned ${call.result}` : "did not return";
+  return `${call.function}(${clip(given.join(", "), 180)}), which ${clip(ending, 120)}`;
+}
