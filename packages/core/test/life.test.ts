@@ -103,6 +103,13 @@ test.each([false, true])("a run that wrote both kinds of report counts once (sto
   expect(store.runs.count()).toBe(1);
 });
 
+test("a pass read first from the stock report ends up resting on the plugin's run", () => {
+  const { record, failure, store } = openContext();
+  record(report(1, { [A]: "failed" }), report(2.001, { [A]: "passed" }, { ...stock, key: "junit:2", twin: "h|t" }));
+  record(report(2, { [A]: "passed" }, { twin: "h|t", snapshot: "s" }));
+  expect(store.runs.get(failure(A).resolved_run)?.snapshot).toBe("s");
+});
+
 test("the finished report replaces a journal that was taken for a crash", () => {
   const { record, failure, store } = openContext();
   record(

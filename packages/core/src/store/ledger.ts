@@ -70,13 +70,18 @@ export class Ledger {
     this.db.run("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)", this.db.project, alias, Number(failureId));
   }
 
-  /** Takes a run's occurrences back, and gives the failures that had one. Call `mend` on them afterwards. */
+  /** Takes a run's occurrences back, and gives the failures that rested on the run. Call `mend` on them afterwards. */
   withdraw(runId: number): string[] {
     const ids = this.db.column<number>("DELETE FROM occurrences WHERE run_id = ? RETURNING failure_id", runId);
     for (const id of ids) {
       this.db.run("UPDATE failures SET occurrence_count = occurrence_count - 1, lead = NULL WHERE id = ?", id);
     }
-    return ids.map(String);
+    const resting = this.db.column<number>(
+      "SELECT id FROM failures WHERE project = ? AND ? IN (green_run, resolved_run, skipped_run)",
+      this.db.project,
+      runId,
+    );
+    return [...ids, ...resting].map(String);
   }
 
   /** Chooses the latest occurrence afresh. A failure with none was a misreading of a report, and goes. */
