@@ -4,11 +4,13 @@ import type { Findings, Lab } from "../lab.ts";
 import { findBreakingEdit } from "./find-breaking-edit.ts";
 import { findPolluter } from "./find-polluter.ts";
 import { inspect } from "./inspect.ts";
+import { locate } from "./locate/locate.ts";
 import { reproduce } from "./reproduce.ts";
 import { verifyFix } from "./verify-fix.ts";
 
 export const EXPERIMENTS: Partial<Record<ExperimentKind, (lab: Lab) => Promise<Findings>>> = {
   reproduce,
+  locate,
   find_polluter: findPolluter,
   find_breaking_edit: findBreakingEdit,
   inspect,

@@ -1,0 +1,181 @@
+"""The plugin behind `locate`: sends back the lines that each test ran. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import inspect
+import re
+import traceback
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from types import CodeType
+from typing import Any, NamedTuple
+
+import pytest
+
+from pytest_mcp_probe.channel import Channel, channel_of
+from pytest_mcp_probe.tracer import RAN, Mark, Marks, Stretch, Tracer
+
+TEST_SIDE = re.compile(r"(^|/)((test_[^/]*|[^/]*_test|tests?|conftest)\.py$|tests?/)")
+MOST_FRAMES = 12
+
+# When a failing test ran a line. A line can have several.
+FAILING = 1  # Under the statement that failed.
+FEEDING = 2  # Under an earlier statement whose values that one uses.
+EARLIER = 4  # Under any other statement of the test.
+SETUP = 8  # In a fixture, which may have run for an earlier test.
+COLLECTION = 16  # While the test's module was imported.
+
+
+class Failure(NamedTuple):
+    frames: list[tuple[str, int]]
+    roles: list[tuple[int, Marks]]
+    ended: list[Mark]
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(Coverage(channel_of(config)), "pytest-mcp-line-coverage")
+
+
+class Coverage:
+    def __init__(self, channel: Channel) -> None:
+        self.channel, self.project = channel, channel.project
+        self.tracer = Tracer(self.source_name)
+        self.test_files: set[str | None] = set()
+        self.described: set[str] = set()
+        self.collected: dict[str, Marks] = {}
+        self.fixtures: dict[object, Marks] = {}
+        self.used: Marks = {}
+        self.passed = False
+        self.failure: Failure | None = None
+
+    def source_name(self, path: str) -> str | None:
+        name = self.project.relative(path)
+        return None if name is None or name in self.test_files or TEST_SIDE.search(name) else name
+
+    @contextmanager
+    def traced(self, stretch: Stretch) -> Iterator[None]:
+        outer, self.tracer.stretch = self.tracer.stretch, stretch
+        self.tracer.start()
+        try:
+            yield
+        finally:
+            self.tracer.stop()
+            self.tracer.stretch = outer
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Iterator[None]:
+        if type(collector) is not pytest.Module:
+            yield
+            return
+        self.test_files.add(self.project.relative(str(collector.path)))
+        stretch = Stretch()
+        with self.traced(stretch):
+            yield
+        self.collected[str(collector.path)] = stretch.marks()
+
+    def pytest_exception_interact(self, node: Any, call: pytest.CallInfo[Any]) -> None:
+        if call.when == "collect" and call.excinfo:
+            error = call.excinfo.value
+            roles = [(FAILING, self.collected.get(str(node.path), {}))]
+            self.emit_failure(node, Failure(frames_of(error.__cause__ or error), roles, []))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: object) -> Iterator[None]:
+        outer, inner = self.tracer.stretch, Stretch()
+        self.tracer.stretch = inner
+        yield
+        self.tracer.stretch = outer
+        self.fixtures[fixturedef] = inner.marks()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Iterator[None]:
+        self.tracer.follow(code_of(item))
+        self.used, self.passed, self.failure = {}, False, None
+        yield
+        if self.failure:
+            self.emit_failure(item, self.failure)
+        elif self.passed:
+            marks = self.tracer.checked({**self.used, **self.tracer.stretch.marks()})
+            self.emit(passed=self.project.nodeid(item), marks=self.by_file({mark: [] for mark in marks}))
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> Iterator[None]:
+        with self.traced(self.tracer.stretch):
+            yield
+
+    pytest_runtest_setup = pytest_runtest_teardown = pytest_runtest_call
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        for definition in getattr(getattr(item, "_request", None), "_fixture_defs", {}).values():
+            self.used.update(self.fixtures.get(definition, {}))
+        if report.failed and self.failure is None:
+            self.failure = self.failure_of(item, call.excinfo.value if call.excinfo else None)
+        self.passed |= report.passed and call.when == "call"
+
+    def failure_of(self, item: pytest.Item, error: BaseException | None) -> Failure:
+        stretch = self.tracer.stretch
+        roles = [(SETUP, self.used), (COLLECTION, self.collected.get(str(item.path), {}))]
+        hit = next((hit for hit in stretch.hits if hit[0] is error), None)
+        if hit is None:
+            # A fixture failed, perhaps for an earlier test, or the test has no Python function of its own.
+            broken = [m for d, m in self.fixtures.items() if any(error is cached for cached in cached_error(d))]
+            roles += [(FAILING, marks) for marks in (stretch.marks(), *broken)]
+            return Failure(frames_of(error), roles, list(stretch.ended.values()))
+        _, statement, under, ended = hit
+        earlier = [line for line in reversed(stretch.by_statement) if line != statement]
+        feeding = self.tracer.outline(stretch.file).feeding(statement, earlier)
+        roles += [(FEEDING if line in feeding else EARLIER, stretch.by_statement[line]) for line in earlier]
+        # In a loop, the failing statement has run before.
+        roles.append((EARLIER, {m: d for m, d in stretch.by_statement.get(statement, {}).items() if m not in under}))
+        # unittest runs setUp outside both the fixtures and the test's function.
+        return Failure(frames_of(error), [*roles, (SETUP, dict(stretch.outside)), (FAILING, under)], ended)
+
+    def emit_failure(self, node: pytest.Item | pytest.Collector, failure: Failure) -> None:
+        frames = [frame for frame in failure.frames if self.source_name(frame[0])]
+        found: dict[Mark, list[int]] = {(RAN, *frame): [FAILING, depth] for depth, frame in enumerate(frames, 1)}
+        for role, marks in failure.roles:
+            for mark, depth in self.tracer.checked(marks).items():
+                entry = found.setdefault(mark, [0, depth])
+                entry[:] = [entry[0] | role, depth if role == FAILING else entry[1]]
+        for path in {path for _, path, _ in found} - self.described:
+            self.described.add(path)
+            outline = self.tracer.outline(path)
+            self.emit(file=self.source_name(path), functions=outline.functions, idle=outline.idle_lines())
+        self.emit(
+            failed=self.project.nodeid(node),
+            marks=self.by_file(found),
+            frames=[[self.source_name(path), line] for path, line in frames[-MOST_FRAMES:]],
+            ended=[[self.source_name(path), line] for _, path, line in failure.ended[-MOST_FRAMES:]],
+        )
+
+    def by_file(self, marks: dict[Mark, list[int]]) -> list[tuple[str | None, str]]:
+        """Each file with its marks as one string, which is far quicker to store than a list."""
+        files: dict[str, list[str]] = {}
+        for (kind, path, line), more in marks.items():
+            files.setdefault(path, []).append(",".join(map(str, (kind, line, *more))))
+        return [(self.source_name(path), " ".join(each)) for path, each in files.items()]
+
+    def emit(self, **event: object) -> None:
+        self.channel.emit("line_coverage", event)
+
+
+def code_of(item: pytest.Item) -> CodeType | None:
+    function = getattr(item, "obj", None)
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    return code if isinstance(code, CodeType) else None
+
+
+def frames_of(error: BaseException | None) -> list[tuple[str, int]]:
+    walked = traceback.walk_tb(error.__traceback__ if error is not None else None)
+    frames = [(frame.f_code.co_filename, line or 0) for frame, line in walked]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        frames.append((error.filename, error.lineno))
+    return frames
+
+
+def cached_error(definition: object) -> tuple[object, ...]:
+    """pytest 7 keeps a fixture's error as exc_info, and later versions alone or with its traceback."""
+    error = (getattr(definition, "cached_result", None) or (None, None, None))[2]
+    return error if isinstance(error, tuple) else (error,) if error is not None else ()

@@ -1,0 +1,122 @@
+/** What one failing test's coverage says for and against each line that it ran. */
+import { splitNodeid } from "@pytest-mcp/core/nodeid";
+import { type Coverage, type FailingTest, MARK, ROLE } from "./coverage.ts";
+
+export interface Routine {
+  file: string;
+  /** Qualified, or "<module>". */
+  name: string;
+}
+
+export interface Line {
+  routine: Routine;
+  line: number;
+  idle: boolean;
+  /** The passing and the failing tests that ran it. */
+  passes: number;
+  fails: number;
+}
+
+export type Clues = ReturnType<typeof cluesOf> extends Map<Line, infer Each> ? Each : never;
+
+/** Gives every test the same object for the same line, and for the same function. */
+export function lineIndex(coverage: Coverage): (file: string, line: number) => Line {
+  const lines = new Map<string, Line>();
+  const routines = new Map<string, Routine>();
+  function lineAt(file: string, line: number): Line {
+    const key = `${line} ${file}`;
+    const known = lines.get(key);
+    if (known) return known;
+    const outline = coverage.outlines.get(file);
+    // A `def` line runs as part of the function around it, unless the body is on the same line.
+    const owner = outline?.functions.findLast(
+      ({ start, end }) => (start < line && line <= end) || (start === line && end === line),
+    );
+    const id = `${owner?.start} ${file}`;
+    const routine = routines.get(id) ?? { file, name: owner?.name ?? "<module>" };
+    routines.set(id, routine);
+    const idle = outline?.idle.includes(line) ?? false;
+    const made = { routine, line, idle, passes: coverage.passes(MARK.ran, file, line), fails: 0 };
+    lines.set(key, made);
+    return made;
+  }
+  for (const test of coverage.failing.values()) {
+    for (const { kind, file, line } of test.marks) if (kind === MARK.ran) lineAt(file, line).fails++;
+  }
+  return lineAt;
+}
+
+/** Each clue is a number, mostly from 0 to 1. `message` is the test's error. */
+export function cluesOf(
+  test: FailingTest,
+  message: string,
+  coverage: Coverage,
+  lineAt: (file: string, line: number) => Line,
+) {
+  const frames = test.frames.map(([file, line]) => lineAt(file, line)).reverse();
+  const ended = test.ended.map(([file, line]) => lineAt(file, line).routine).reverse();
+  const aboutNone = /\bNone(Type)?\b/.test(message);
+  const { scopes } = splitNodeid(test.nodeid);
+  const titles = scopes.map((scope) => squash(scope).replace(/^test|tests?$/g, ""));
+
+  const ran: { line: Line; roles: number; depth: number }[] = [];
+  const leastPasses = new Map<Routine, number>();
+  // How unusual each event is: 1 when no passing test has it.
+  const oddities = Object.values(MARK).map(() => new Map<Line | Routine, number>());
+  const odd = (kind: number, key: Line | Routine) => oddities[kind]?.get(key) ?? 0;
+  for (const { kind, file, line: number, roles, depth } of test.marks) {
+    const line = lineAt(file, number);
+    if (kind === MARK.ran) {
+      ran.push({ line, roles, depth });
+      leastPasses.set(line.routine, Math.min(leastPasses.get(line.routine) ?? Infinity, line.passes));
+    } else if (kind !== MARK.raised || !frames.includes(line)) {
+      const oddity = 1 / (1 + coverage.passes(kind, file, number));
+      for (const key of [line, line.routine]) oddities[kind]?.set(key, Math.max(odd(kind, key), oddity));
+    }
+  }
+
+  return new Map(
+    ran.map(({ line, roles, depth }) => {
+      const { routine, passes, fails } = line;
+      const height = frames.findIndex((frame) => frame.routine === routine);
+      const recency = ended.indexOf(routine);
+      const name = squash(routine.name.split(".").at(-1) ?? "");
+      const failing = roles & ROLE.failing;
+      const clues = {
+        // Which tests ran it.
+        passes: Math.log1p(passes),
+        neverPasses: Number(passes === 0),
+        fails: Math.log(fails),
+        failShare: fails / (fails + passes),
+        functionPasses: Math.log1p(leastPasses.get(routine) ?? 0),
+        // When the test ran it.
+        underFailing: Number(Boolean(failing)),
+        feedsFailing: Number(!failing && Boolean(roles & ROLE.feeding)),
+        onlyCollection: Number(roles === ROLE.collection),
+        ranEarlier: Number(Boolean(roles & ROLE.earlier)),
+        // How near it is to the failure.
+        raisedHere: Number(frames[0] === line),
+        raisedInFunction: Number(height === 0),
+        onStack: frames.includes(line) && frames[0] !== line ? 1 / frames.indexOf(line) : 0,
+        functionOnStack: height > 0 ? 1 / height : 0,
+        endedLast: height < 0 && recency >= 0 ? 1 / (1 + recency) : 0,
+        depth: Math.log(Math.max(1, depth)),
+        // What the test is named after.
+        namesTest: Number(titles.includes(name)),
+        inTestName: Number(name.length > 2 && titles.some((title) => title.includes(name))),
+        // Signs of a lost result or a hidden error.
+        idle: Number(line.idle),
+        noResult: odd(MARK.noResult, line),
+        noResultInFunction: odd(MARK.noResult, routine),
+        gaveTheNone: aboutNone ? odd(MARK.noResult, routine) : 0,
+        droppedResult: odd(MARK.dropped, line),
+        swallowed: odd(MARK.raised, line),
+      };
+      return [line, clues];
+    }),
+  );
+}
+
+function squash(name: string): string {
+  return name.replaceAll("_", "").toLowerCase();
+}

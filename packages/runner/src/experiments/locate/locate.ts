@@ -1,0 +1,182 @@
+/** Finds the likely place of a bug that has no passing past, from what failing and passing tests run. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Problem } from "@pytest-mcp/core/errors";
+import { causeGroupId } from "@pytest-mcp/core/grouping/group-id";
+import { groupByCause } from "@pytest-mcp/core/grouping/root-cause";
+import { bySymptom } from "@pytest-mcp/core/grouping/symptoms";
+import { maskText } from "@pytest-mcp/core/mask";
+import type { Cause, Failure } from "@pytest-mcp/core/records";
+import { clip, plural } from "@pytest-mcp/core/text";
+import { type Findings, Inconclusive, type Lab } from "../../lab.ts";
+import { outcomeOf, type Trial } from "../../trial.ts";
+import { errorLine, requireRan } from "../subject.ts";
+import { Coverage, type CoverageEvent } from "./coverage.ts";
+import { rankLines, type Suspicion } from "./ranking.ts";
+import { batchesOf, sampleOf } from "./selection.ts";
+import { groupByCoverage, type Suspect, suspectsOf } from "./suspects.ts";
+
+/** No further batch of passing tests starts after this much tracing. */
+const ENOUGH_S = 60;
+const SUSPECTS_FOR_ONE = 8;
+const SUSPECTS_FOR_EACH = 3;
+const MOST_CAUSES_SHOWN = 10;
+
+interface Found {
+  cause: Cause;
+  members: Failure[];
+  suspects: Suspect[];
+}
+
+export async function locate(lab: Lab): Promise<Findings> {
+  const subject = lab.request.failure;
+  const open = lab.store.failures.open().toSorted((a, b) => Number(a.id) - Number(b.id));
+  if (!subject && open.length === 0) {
+    throw new Problem("invalid", "No failure is open, so there is nothing to locate.", "Call run_tests first.");
+  }
+  const sample = sampleOf(bySymptom(open), subject);
+  const runs = [...new Set(sample.flatMap((failure) => failure.last_run ?? []))].sort((a, b) => a - b).slice(-3);
+  const batches = batchesOf(
+    sample.map((failure) => failure.nodeid),
+    runs.flatMap((run) => lab.store.runs.tests(run)),
+  );
+
+  const coverage = new Coverage();
+  const wanted = new Set(sample.map((failure) => failure.nodeid));
+  let answer = { findings: { finding: "" } as Findings, found: [] as Found[] };
+  let spent = 0;
+  lab.soFar = { suspects: [] };
+  for (const [index, batch] of batches.entries()) {
+    if (spent > ENOUGH_S) break;
+    const label = `tracing lines, batch ${index + 1} of ${batches.length}`;
+    const trial = await lab.run({ label, ...batch, probes: { line_coverage: true }, divisible: true });
+    spent += trial.duration_s;
+    for (const event of (trial.events.line_coverage ?? []) as CoverageEvent[]) {
+      // A test that fails only here, because tracing is slow or the order differs, is evidence of nothing.
+      if (!("failed" in event) || wanted.has(event.failed)) coverage.add(event);
+    }
+    if (index === 0) requireEvidence(trial, coverage, subject ? [subject] : sample);
+    answer = interpret(lab, coverage, sample, open);
+    lab.soFar = { suspects: answer.findings.suspects };
+  }
+
+  // With no passing test to clear it, any line that two failures share would seem to join them.
+  for (const { cause, members } of coverage.passed.size > 0 ? answer.found : []) {
+    for (const member of members) if (member.phase !== "collect") lab.store.experiments.setCause(member.id, cause);
+  }
+  return answer.findings;
+}
+
+function requireEvidence(trial: Trial, coverage: Coverage, asked: Failure[]): void {
+  const traced = asked.flatMap(({ nodeid }) => coverage.failing.get(nodeid) ?? []);
+  if (traced.some((test) => test.marks.length > 0)) return;
+  const nodeid = traced[0]?.nodeid ?? asked[0]?.nodeid ?? "";
+  const others = asked.length > 1 ? " No other open failure gave any coverage." : "";
+  if (traced.length > 0) {
+    throw new Inconclusive(
+      `${nodeid} ran no Python code of the project outside the tests. Look at the test and its fixtures, and at where the package is imported from.${others}`,
+    );
+  }
+  if (trial.problem) throw new Inconclusive(`No test could run. ${clip(trial.problem, 600)}`);
+  const { error } = requireRan(outcomeOf(trial, nodeid));
+  throw new Inconclusive(
+    error
+      ? `${nodeid} failed before its coverage could be read (${errorLine(error)}).${others}`
+      : `${nodeid} passed this time, so there is nothing to trace. Try reproduce.${others}`,
+  );
+}
+
+function interpret(
+  lab: Lab,
+  coverage: Coverage,
+  sample: Failure[],
+  open: Failure[],
+): { findings: Findings; found: Found[] } {
+  const subjects = groupByCause(sample, new Map()).flatMap(({ key, members }) =>
+    members.map(({ nodeid, message }) => ({ nodeid, message, group: key })),
+  );
+  const suspicions = rankLines(coverage, subjects);
+  const found = causesOf(suspicions, sample, open);
+  const traced = { failing: coverage.failing.size, passing: coverage.passed.size };
+  const caveat = traced.passing > 0 ? "This is a ranking, not proof." : "No passing test was there to clear any line.";
+  const subject = lab.request.failure;
+  const own = found.find(({ members }) => members.some((member) => member.id === subject?.id));
+
+  const shown = own
+    ? own.suspects.slice(0, SUSPECTS_FOR_ONE).map((suspect) => describe(lab, suspect))
+    : found
+        .slice(0, MOST_CAUSES_SHOWN)
+        .flatMap((each) => each.suspects.slice(0, SUSPECTS_FOR_EACH).map((suspect, rank) => ({ each, suspect, rank })))
+        .sort((a, b) => a.rank - b.rank)
+        .map(({ each, suspect }) => ({ ...describe(lab, suspect), ...groupFields(each) }));
+  const lead = own ?? (found[0] as Found);
+  const place = `${lead.cause.function} at ${lead.cause.file}:${lead.cause.line}`;
+  const among = own ? "" : `Coverage suggests ${plural(found.length, "cause")}. `;
+  const findings = {
+    finding: `${among}The best suspect for ${plural(lead.members.length, "failure")} is ${place}. ${caveat}`,
+    suspects: shown,
+    ...(own && groupFields(own)),
+    ...(!own && found.length > MOST_CAUSES_SHOWN && { cut: "The smaller causes are left out: give a failure_id." }),
+    traced,
+    failure_ids: (own ? [own] : found).flatMap(({ members }) => members.map((member) => member.id)),
+  };
+  return { findings, found };
+
+  function groupFields({ cause, members }: Found) {
+    const [member] = members as [Failure];
+    const recorded =
+      traced.passing > 0 &&
+      member.phase !== "collect" &&
+      lab.store.experiments.cause(member.id)?.basis !== "breaking_edit";
+    return { count: members.length, group_id: recorded ? causeGroupId(cause.key) : undefined };
+  }
+}
+
+/** The largest first. A failure that was not traced goes where all of the traced ones with its symptom went. */
+function causesOf(suspicions: Map<string, Suspicion>, sample: Failure[], open: Failure[]): Found[] {
+  const foundFor = new Map<string, Found>();
+  const found = groupByCoverage(suspicions).map(({ line, nodeids }) => {
+    const suspects = suspectsOf(nodeids.map((nodeid) => suspicions.get(nodeid) as Suspicion));
+    const best = suspects[0]?.line ?? line;
+    const key = `coverage ${line.routine.file}:${line.line}`;
+    const cause: Cause = {
+      basis: "coverage",
+      key,
+      file: best.routine.file,
+      line: best.line,
+      function: best.routine.name,
+    };
+    const each = { cause, suspects, members: sample.filter((failure) => nodeids.includes(failure.nodeid)) };
+    for (const nodeid of nodeids) foundFor.set(nodeid, each);
+    return each;
+  });
+  const sampled = new Set(sample.map((failure) => failure.id));
+  for (const alike of bySymptom(open)) {
+    const [only, ...more] = new Set(alike.flatMap((failure) => foundFor.get(failure.nodeid) ?? []));
+    if (only && more.length === 0)
+      only.members = only.members.concat(alike.filter((failure) => !sampled.has(failure.id)));
+  }
+  return found.sort((a, b) => b.members.length - a.members.length);
+}
+
+function describe(lab: Lab, { line: { routine, line, fails, passes }, score }: Suspect) {
+  const source = clip(maskText(sourceOf(lab, routine.file).split("\n")[line - 1]?.trim() ?? ""), 120);
+  return {
+    file: routine.file,
+    function: routine.name,
+    line,
+    score: Number(score.toPrecision(2)),
+    source,
+    failing: fails,
+    passing: passes,
+  };
+}
+
+function sourceOf(lab: Lab, file: string): string {
+  try {
+    return readFileSync(join(lab.root, file), "utf8");
+  } catch {
+    // Tests may have generated the file inside the scratch copy.
+    return "";
+  }
+}

@@ -1,0 +1,57 @@
+/** Turns each failure's suspicion of lines into suspect functions, and into groups that share a suspect. */
+import type { Line, Routine } from "./clues.ts";
+import type { Suspicion } from "./ranking.ts";
+
+/** A line is a fair answer for a failure when it has this much of the suspicion of that failure's best line. */
+const FAIR = 0.3;
+
+export interface Suspect {
+  /** The most suspect line of its function. */
+  line: Line;
+  /** The function's share of the suspicion. */
+  score: number;
+}
+
+export interface CoverageGroup {
+  /** The line that brought them together. */
+  line: Line;
+  nodeids: string[];
+}
+
+/** The best first. Several suspicions count equally. */
+export function suspectsOf(suspicions: Suspicion[]): Suspect[] {
+  const shares = new Map<Line, number>();
+  for (const suspicion of suspicions) {
+    for (const [line, share] of suspicion) shares.set(line, (shares.get(line) ?? 0) + share / suspicions.length);
+  }
+  const suspects = new Map<Routine, Suspect>();
+  for (const [line, share] of [...shares].sort((a, b) => b[1] - a[1])) {
+    const suspect = suspects.get(line.routine) ?? { line, score: 0 };
+    suspect.score += share;
+    suspects.set(line.routine, suspect);
+  }
+  return [...suspects.values()].sort((a, b) => b.score - a.score);
+}
+
+/** Takes the line with the most suspicion, gives it the failures for which it is a fair answer, and repeats. */
+export function groupByCoverage(suspicions: Map<string, Suspicion>): CoverageGroup[] {
+  const waiting = new Map([...suspicions].filter(([, suspicion]) => suspicion.size > 0));
+  const groups: CoverageGroup[] = [];
+  while (waiting.size > 0) {
+    const votes = new Map<Line, { weight: number; nodeids: string[] }>();
+    for (const [nodeid, suspicion] of waiting) {
+      const [best = 0] = suspicion.values();
+      for (const [line, share] of suspicion) {
+        if (share < FAIR * best) break;
+        const vote = votes.get(line) ?? { weight: 0, nodeids: [] };
+        vote.weight += share;
+        vote.nodeids.push(nodeid);
+        votes.set(line, vote);
+      }
+    }
+    const [line, { nodeids }] = [...votes].reduce((a, b) => (b[1].weight > a[1].weight ? b : a));
+    groups.push({ line, nodeids });
+    for (const nodeid of nodeids) waiting.delete(nodeid);
+  }
+  return groups;
+}
