@@ -22,6 +22,13 @@ await build({
   format: "esm",
   target: "node20",
   external: ["@photostructure/sqlite"],
+  plugins: [
+    {
+      name: "no-ajv",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /\/ajv-provider\.js$/ }, () => ({ path: join(root, "packages/server/src/mcp/no-ajv.ts") })),
+    },
+  ],
   banner: {
     js: 'import { createRequire as __require } from "node:module"; const require = __require(import.meta.url);',
   },

@@ -68,14 +68,13 @@ async function overHttp(flags: Flags, version: string, wanted: Wanted): Promise<
   const { service, exitOnSignals } = createService(flags, version);
   exitOnSignals(() => sleep(SIGNAL_GRACE_MS));
   const { openListeners } = await import("./listeners.ts");
-  // Somebody is at this terminal, so an unusable store is better said now than in every answer.
-  const { root, settings } = await service.project();
-  const lines = [
-    ...(await openListeners(service, flags, wanted)),
-    `Project    ${root ?? `none (${settings.root.from})`}`,
-    `Records    ${settings.dataDir.value}`,
-    "Press Ctrl+C to stop.",
-  ];
+  const lines = await openListeners(service, flags, wanted);
+  const project = await service.project().catch(logProblem);
+  if (project) {
+    const { root, dataDir } = project.settings;
+    lines.push(`Project    ${root.value ?? `none (${root.from})`}`, `Records    ${dataDir.value}`);
+  }
+  lines.push("Press Ctrl+C to stop.");
   if (!isSilent(flags, process.env)) process.stdout.write(`${printable(lines.join("\n"))}\n`);
 }
 

@@ -1,10 +1,9 @@
 /** MCP over Streamable HTTP, and over the older HTTP+SSE. */
 import { randomUUID } from "node:crypto";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { WebStandardStreamableHTTPServerTransport as StreamableTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { Problem } from "@pytest-mcp/core/errors";
-import { connectMcp, parseMessage } from "../mcp/server.ts";
+import { connectMcp, parseMessage, type Transport } from "../mcp/server.ts";
 import type { Service } from "../service.ts";
 import { type App, jsonBody } from "./app.ts";
 import { Sessions } from "./sessions.ts";
@@ -38,18 +37,26 @@ export function addStreamableHttp(app: App, service: Service): void {
   });
 }
 
+/** The SDK's SSE transport would add half a megabyte of character sets to do the same. */
 export function addSse(app: App, service: Service): void {
-  const streams = new Map<string, SSEServerTransport>();
+  const streams = new Map<string, Transport>();
 
   app.get("/sse", async (c) => {
     if (c.req.method === "HEAD") return c.body(null);
     const { outgoing } = c.env;
-    const transport = new SSEServerTransport("/messages", outgoing);
+    const id = randomUUID();
+    const emit = (event: string, data: string) => void outgoing.write(`event: ${event}\ndata: ${data}\n\n`);
+    const transport: Transport = {
+      start: async () => emit("endpoint", `/messages?sessionId=${id}`),
+      send: async (message) => emit("message", JSON.stringify(message)),
+      close: async () => void outgoing.destroy(),
+    };
     const keepAlive = setInterval(() => outgoing.write(": keep-alive\n\n"), KEEP_ALIVE_MS);
-    streams.set(transport.sessionId, transport);
-    outgoing.once("close", () => {
+    streams.set(id, transport);
+    outgoing.writeHead(200, { "Content-Type": "text/event-stream" }).once("close", () => {
       clearInterval(keepAlive);
-      streams.delete(transport.sessionId);
+      streams.delete(id);
+      transport.onclose?.();
     });
     await connectMcp(service, transport);
     return RESPONSE_ALREADY_SENT;
@@ -61,7 +68,7 @@ export function addSse(app: App, service: Service): void {
     const message = parseMessage(await jsonBody(c));
     if (!message)
       throw new Problem("invalid", "The body is not a JSON-RPC 2.0 message.", "Send one message a request.");
-    await transport.handleMessage(message);
+    transport.onmessage?.(message);
     return c.text("Accepted", 202);
   });
 }
