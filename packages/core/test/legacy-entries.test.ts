@@ -24,6 +24,13 @@ test("the tail of a longer, older write costs nothing", () => {
   expect(parseEntries(Buffer.from(`${text}ne": 3\n  }\n}`)).entries).toEqual(Object.entries(records));
 });
 
+test("a stray first line and Python's NaN cost nothing", () => {
+  expect(parseEntries(Buffer.from('// saved\n{"a": {"rate": NaN, "text": "is \\"NaN"}}'))).toEqual({
+    entries: [["a", { rate: "NaN", text: 'is "NaN' }]],
+    damage: expect.stringContaining("not valid JSON"),
+  });
+});
+
 test.each([
   ["a BOM and CRLF", Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`)],
   ["UTF-16", Buffer.from(`\ufeff${text}`, "utf16le")],

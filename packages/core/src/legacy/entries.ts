@@ -15,8 +15,8 @@ export function parseEntries(bytes: Uint8Array): Entries {
     if (typeof value === "object" && value !== null) return { entries: Object.entries(value) };
     return { entries: [], damage: "does not hold a JSON object" };
   } catch (error) {
-    if (!text.startsWith("{")) return { entries: [], damage: `is not JSON (${messageOf(error)})` };
-    return salvage(text);
+    const start = text.search(/^\{/m);
+    return start < 0 ? { entries: [], damage: `is not JSON (${messageOf(error)})` } : salvage(text.slice(start));
   }
 }
 
@@ -27,6 +27,12 @@ function decode(bytes: Uint8Array): string {
   }
   if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
   return new TextDecoder().decode(bytes);
+}
+
+/** A Python script that edited the file may have written NaN or Infinity, which JSON lacks. */
+function quoteNonFinite(json: string): string {
+  if (!/NaN|Infinity/.test(json)) return json;
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(NaN|-?Infinity)/g, (all, bare) => (bare ? `"${bare}"` : all));
 }
 
 /** Parses each top-level entry by itself, so that damage costs only the entries that it touches. */
@@ -46,7 +52,7 @@ function salvage(text: string): Entries {
     else if (char === "," && depth === 1) start = at + 1;
     else if ((char === "}" || char === "]") && --depth === 1) {
       try {
-        entries.push(...Object.entries(JSON.parse(`{${text.slice(start, at + 1)}}`)));
+        entries.push(...Object.entries(JSON.parse(`{${quoteNonFinite(text.slice(start, at + 1))}}`)));
       } catch {
         broken++;
       }
