@@ -1,0 +1,121 @@
+import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { MIGRATIONS } from "../src/store/migrations.ts";
+import { openStore } from "../src/store/store.ts";
+import { BY_HAND, openContext, report, temporaryFolder } from "./context.ts";
+
+const A = "tests/test_x.py::test_a";
+
+test("projects that share a store do not mix", async () => {
+  const dataDir = temporaryFolder();
+  const [one, other] = [openContext(temporaryFolder(), dataDir), openContext(temporaryFolder(), dataDir)];
+  one.record(report(1, { [A]: "failed" }));
+  other.record(report(1, { [A]: "passed" }), report(2, { [A]: "passed" }));
+  expect((await other.call("list_failures")).total).toBe(0);
+  expect(one.failure(A).status).toBe("new");
+  expect(() => other.failure(one.failure(A).id)).toThrow(/No failure/);
+});
+
+test("records move with their project's folder", () => {
+  const [from, to] = [join(temporaryFolder(), "a"), join(temporaryFolder(), "b")];
+  const before = openContext(from);
+  before.record(report(1, { [A]: "failed" }));
+  before.store.db.close();
+  renameSync(from, to);
+  expect(openContext(to).failure(A).status).toBe("new");
+});
+
+test("a store deleted under an open connection is made again, so later writes are not lost", async () => {
+  const { root, call } = openContext();
+  rmSync(join(root, ".pytest-mcp"), { recursive: true });
+  await call("register_pytest_failure", BY_HAND);
+  expect(openContext(root).store.failures.count()).toBe(1);
+});
+
+test("a store from a newer version is refused untouched", () => {
+  const { store, root } = openContext();
+  store.db.exec(`PRAGMA user_version = ${MIGRATIONS.length + 1}`);
+  store.db.close();
+  const bytes = readFileSync(store.db.path);
+  expect(() => openStore(store.db.dataDir, root)).toThrow(/newer version/);
+  expect(readFileSync(store.db.path).equals(bytes)).toBe(true);
+});
+
+test.each([
+  ["its header", (bytes: Buffer) => bytes.fill("x", 0, 100)],
+  ["its pages", (bytes: Buffer) => bytes.fill("x", 20_000)],
+  ["all of it", () => Buffer.alloc(0)],
+  ["its length", (bytes: Buffer) => bytes.subarray(0, 9000)],
+])("damage to %s is an error that says so, and the file is kept", async (_, damage) => {
+  const { store, root, record } = openContext();
+  record(report(1, { [A]: "failed" }));
+  store.db.close();
+  const bytes = damage(readFileSync(store.db.path));
+  writeFileSync(store.db.path, bytes);
+  await expect(async () => openContext(root).call("list_failures")).rejects.toThrow(/store\.sqlite is damaged/);
+  expect(readFileSync(store.db.path).equals(bytes)).toBe(true);
+});
+
+test("a full disk is an error that says so, and the run is stored whole once there is room", async () => {
+  const { store, record, call } = openContext();
+  await call("register_pytest_failure", BY_HAND);
+  const big = report(
+    1,
+    Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`${A}${at}`, { traceback: "x ".repeat(5000) }])),
+  );
+  store.db.exec(`PRAGMA max_page_count = ${(store.db.column<number>("PRAGMA page_count")[0] ?? 0) + 20}`);
+  expect(() => record(big)).toThrow(/disk is full/);
+  expect([store.failures.count(), store.runs.count()]).toEqual([1, 0]);
+  store.db.exec("PRAGMA max_page_count = 100000");
+  record(big);
+  expect(store.failures.count()).toBe(51);
+});
+
+test("a data directory that is a file is refused by name", () => {
+  const file = join(temporaryFolder(), "taken");
+  writeFileSync(file, "");
+  expect(() => openStore(file, null)).toThrow(`Cannot use the data directory ${file}`);
+});
+
+test("secrets reach the file in no form", async () => {
+  const { call, store } = openContext();
+  const secret = "correct-horse-battery";
+  const args = {
+    ...BY_HAND,
+    error_message: `refused postgres://app:${secret}@db/shop`,
+    traceback: `password = '${secret}'`,
+    locals: { config: { password: secret } },
+  };
+  const { failureId } = await call("register_pytest_failure", args);
+  await call("debug_with_principle", { failure_id: failureId, analysis: `password=${secret} is stale` });
+  store.db.close();
+  const bytes = readFileSync(store.db.path);
+  expect([bytes.includes("is stale"), bytes.includes(secret)]).toEqual([true, false]);
+});
+
+/** One file for each released format. They are never regenerated. */
+test.each(["store-v1.sqlite"])("%s opens whole", async (name) => {
+  const root = temporaryFolder();
+  mkdirSync(join(root, ".pytest-mcp"));
+  copyFileSync(join(import.meta.dirname, "fixtures", name), join(root, ".pytest-mcp/store.sqlite"));
+  const { call, store, record, failure } = openContext(root);
+  const { failures } = await call("list_failures");
+  expect(failures.map((item: { nodeid: string; status: string }) => `${item.nodeid} ${item.status}`).sort()).toEqual([
+    "tests/test_old.py::test_imported in_progress",
+    "tests/test_x.py::test_a in_progress",
+    "tests/test_x.py::test_b resolved",
+    "tests/test_x.py::test_c closed",
+  ]);
+  expect(await call("get_failure_info", { failure_id: A })).toMatchObject({
+    error_type: "KeyError",
+    locals: { country: "'JP'" },
+    history: [{ outcome: "passed" }, { outcome: "failed" }, { outcome: "failed" }],
+    experiments: [{ kind: "reproduce", finding: "Failed 5 of 5 trials." }],
+    debug_session: { notes: [{ principle: 1, analysis: "税率 is missing" }] },
+  });
+  expect(failure("old-key").nodeid).toBe("tests/test_old.py::test_imported");
+  expect(store.runs.tests(1).map((one) => one.outcome)).toEqual(["passed", "failed", "failed"]);
+  record(report(9, { [A]: "passed" }));
+  expect(failure(A).status).toBe("resolved");
+});
