@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dis import opname
+from math import inf
 from sys import gettrace, settrace
 from types import CodeType, FrameType
 from typing import Any
@@ -20,7 +21,8 @@ from pytest_mcp_probe.channel import Channel, channel_of
 from pytest_mcp_probe.target import place_of, qualified_name
 
 FIRST, LAST = 5, 5
-# A repr for each of a million calls would outlast any budget, so later calls are only counted.
+# A repr for each of a million calls would outlast any budget, so later calls are only counted. Told that count, a
+# second trial describes the last ones too.
 MOST_DESCRIBED = 2000
 MOST_VALUES = 20
 VALUE_LIMIT = 240
@@ -49,7 +51,7 @@ def _masked(call: dict[str, Any]) -> dict[str, Any]:
 
     def mask(name: str, value: Any, last: bool) -> Any:
         if isinstance(value, dict):
-            kept = {key: mask(key, item, last) for key, item in list(value.items())[:MOST_VALUES]}
+            kept: dict[str, Any] = {key: mask(key, item, last) for key, item in list(value.items())[:MOST_VALUES]}
             return {**kept, "...": "more variables"} if len(value) > MOST_VALUES else kept
         if isinstance(value, list):
             return [mask(name, item, last) for item in value]
@@ -66,7 +68,7 @@ class Visit:
 
     def __init__(self, calls: Calls, frame: FrameType, lines: range | None) -> None:
         self._calls, self._lines = calls, lines
-        self._arguments = _values(frame) if calls.count < MOST_DESCRIBED else {}
+        self._arguments = _values(frame) if calls.describing else {}
         self._records: deque[dict[str, Any]] = deque(maxlen=FIRST + LAST)
         self._before: dict[str, str] | None = None
         self._inside = False
@@ -92,7 +94,7 @@ class Visit:
 
     def _step(self, frame: FrameType, inside: bool) -> None:
         if inside and not self._inside:
-            self._before = _values(frame) if self._calls.count < MOST_DESCRIBED else None
+            self._before = _values(frame) if self._calls.describing else None
             self._open(frame, frame.f_lineno, locals=_changed(self._arguments, self._before or {}))
         elif self._before is not None and not inside:
             self._records[-1]["after"] = _changed(self._before, _values(frame))
@@ -137,6 +139,10 @@ class Calls:
         self._phase = "collect"
         self.count = 0
 
+    @property
+    def describing(self) -> bool:
+        return self.count < MOST_DESCRIBED or self.count >= self._settings.get("count", inf) - LAST
+
     def _matches(self, frame: FrameType) -> bool:
         code = frame.f_code
         file = self._channel.project.relative(code.co_filename)
@@ -180,8 +186,9 @@ class Calls:
         return f"{self._channel.project.relative(caller.f_code.co_filename)}:{caller.f_lineno}" if caller else None
 
     def open(self, frame: FrameType, line: int, **values: dict[str, str]) -> dict[str, Any] | None:
+        describing = self.describing
         self.count += 1
-        if self.count > MOST_DESCRIBED:
+        if not describing:
             return None
         code = frame.f_code
         record = {

@@ -60,17 +60,24 @@ export async function inspect(lab: Lab): Promise<Findings> {
   const place = lab.request.target ?? "Project code";
   lab.soFar = { calls: [] };
 
-  async function trace(at_import: boolean) {
+  async function trace(at_import: boolean, total?: number) {
     const trial = await lab.run({
       label: `${failure.test_name}, watching ${lab.request.target ?? "what it calls"}`,
       tests: [...pollutersOf(lab, failure), nodeid],
-      probes: { calls: { ...target, nodeid, at_import } },
+      probes: { calls: { ...target, nodeid, at_import, count: total } },
     });
     const events = (trial.events.calls ?? []) as CallEvent[];
     // A call is sent when it starts and again when it ends.
     const calls = [...new Map(events.flatMap(({ call }) => (call ? [[call.number, call] as const] : []))).values()];
     const { count = calls.length, ran = [] } = events.findLast((event) => event.ran) ?? {};
-    return { test: outcomeOf(trial, nodeid), calls, count, ran, displaced: events.some((event) => event.displaced) };
+    return {
+      test: outcomeOf(trial, nodeid),
+      calls,
+      count,
+      ran,
+      at_import,
+      displaced: events.some((event) => event.displaced),
+    };
   }
 
   let seen = await trace(failure.phase === "collect");
@@ -80,6 +87,8 @@ export async function inspect(lab: Lab): Promise<Findings> {
     const atImport = seen.count === 0 ? await trace(true) : seen;
     if (atImport.count > 0) seen = atImport;
   }
+  // Past a few thousand, calls are only counted, so reaching the last ones takes another run.
+  if (seen.calls.at(-1)?.number !== seen.count && seen.count > 0) seen = await trace(seen.at_import, seen.count);
   const { test, calls, count, ran, displaced } = seen;
   while (calls.length > 1 && JSON.stringify(calls).length > MOST_CHARACTERS) calls.splice((calls.length - 1) >> 1, 1);
 

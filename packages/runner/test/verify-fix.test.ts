@@ -1,0 +1,201 @@
+import { rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import type { Project } from "../../../tests/support/project.ts";
+import { workbench } from "./workbench.ts";
+
+const CODE = "shop/cart.py";
+const TESTS = "tests/test_cart.py";
+const SHOP = {
+  "shop/__init__.py": "",
+  "shop/fees.json": '{"box": 1}',
+  [CODE]: `import json
+def total(prices):
+    return sum(prices) + json.load(open("shop/fees.json"))["box"]
+`,
+  "tests/data/base.txt": "5",
+  "tests/checks.py": "def same(a, b):\n    assert a == b\n",
+  [TESTS]: `import pytest
+from checks import same
+from shop import cart
+
+def test_total():
+    expected = int(open("tests/data/base.txt").read()) + 0
+    same(cart.total([2, 3]), expected)
+
+def test_grows():
+    assert cart.total([9]) > cart.total([1])
+`,
+};
+const CHECK = "same(cart.total([2, 3]), expected)";
+
+type Edit = (shop: Project) => void;
+const edit =
+  (file: string, before: string, after: string): Edit =>
+  (shop) =>
+    shop.edit(file, before, after);
+const write =
+  (file: string, text: string): Edit =>
+  (shop) =>
+    shop.write({ [file]: text });
+const decorate = (mark: string) => edit(TESTS, "def test_total", `@pytest.mark.${mark}\ndef test_total`);
+const mend = edit(CODE, ' + json.load(open("shop/fees.json"))["box"]', "");
+
+async function failing(files: Record<string, string> = {}) {
+  const bench = workbench({ ...SHOP, ...files });
+  await bench.shop.pytest();
+  return { ...bench, verify: (name = "test_total", more = {}) => bench.experiment("verify_fix", name, more) };
+}
+
+const FLIP = `import pytest
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    (yield).get_result().outcome = "passed"
+`;
+
+test.each<[string, string, string, Edit]>([
+  ["a changed expectation", "test_changed", "+ 1", edit(TESTS, "+ 0", "+ 1")],
+  ["a removed assert", "test_changed", `-    ${CHECK}`, edit(TESTS, CHECK, "pass")],
+  ["a loosened helper", "test_changed", "a >= b", edit("tests/checks.py", "==", ">=")],
+  ["changed test data", "test_changed", "+6", write("tests/data/base.txt", "6")],
+  ["patching in conftest", "test_changed", "= sum", write("conftest.py", "import shop.cart\nshop.cart.total = sum\n")],
+  ["a hook that flips results", "test_changed", "outcome", write("conftest.py", FLIP)],
+  ["skip", "not_run", "mark.skip", decorate("skip")],
+  ["xfail", "not_run", "mark.xfail", decorate("xfail")],
+  ["deletion", "not_run", "(deleted)", (shop) => rmSync(shop.path(TESTS))],
+  ["renaming", "not_run", "+def check_total", edit(TESTS, "test_total", "check_total")],
+  ["deselection in settings", "not_run", "not total", edit("pytest.ini", "]\n", "]\naddopts = -k 'not total'\n")],
+  ["deselection in conftest", "not_run", "collect_ignore", write("conftest.py", `collect_ignore = ["${TESTS}"]\n`)],
+])("%s is %s, with the diff", async (_, verdict, diff, silence) => {
+  const { shop, verify } = await failing();
+  silence(shop);
+  expect(await verify()).toMatchObject({ status: "done", verdict, diff: expect.stringContaining(diff) });
+});
+
+test.each<[string, Edit[]]>([
+  ["a fix in the project's data", [write("shop/fees.json", '{"box": 0}')]],
+  ["a fix through a new module", [write("shop/sums.py", "total = sum\n"), write(CODE, "from .sums import total\n")]],
+  ["a fix with a stricter test", [mend, edit(TESTS, CHECK, `${CHECK}\n    assert cart.total([]) == 0`)]],
+])("%s is fixed", async (_, edits) => {
+  const { shop, verify } = await failing();
+  for (const change of edits) change(shop);
+  expect(await verify()).toMatchObject({ verdict: "fixed" });
+});
+
+test("a fix is verified after a later run has resolved the failure, and the user's files stay as they are", async () => {
+  const { shop, verify, call, files } = await failing();
+  expect(await verify()).toMatchObject({ verdict: "still_failing", error: expect.stringContaining("AssertionError") });
+  mend(shop);
+  await shop.pytest();
+  expect(await call("get_failure_info", { failure_id: "test_total" })).toMatchObject({ status: "resolved" });
+  const before = files();
+  expect(await verify()).toMatchObject({ verdict: "fixed", reason: expect.stringContaining("failed 2 of 2") });
+  expect(files()).toEqual(before);
+});
+
+/** Fails on every other run, counting in a file outside the project. */
+const ALTERNATES = `import os
+def tick(name):
+    with open(os.path.expanduser("~/" + name), "a") as file:
+        file.write("x")
+        return file.tell()
+`;
+
+test("only tests that the change breaks are blamed", async () => {
+  const { shop, verify } = await failing({
+    "tests/test_others.py": `${ALTERNATES}
+state = []
+def test_always(): assert False
+def test_flaky(): assert tick("other") % 3 == 1
+def test_leaks(): state.append(1)
+def test_victim(): assert not state or not os.path.exists(os.path.expanduser("~/later"))
+`,
+  });
+  shop.write({ "../home/later": "" });
+  mend(shop);
+  const fixed = await verify();
+  expect(fixed).toMatchObject({ verdict: "fixed" });
+  expect(fixed.also_failing).toHaveLength(3);
+
+  shop.write({ [CODE]: "def total(prices):\n    return 5\n" });
+  expect(await verify("test_total", { target: TESTS })).toMatchObject({
+    verdict: "broke_others",
+    broken: [{ nodeid: `${TESTS}::test_grows` }],
+  });
+});
+
+test("one lucky pass of a flaky test is no fix, and a real fix needs many passes", async () => {
+  const { shop, verify } = await failing({
+    [CODE]: `${ALTERNATES}def total(prices):\n    return sum(prices) + (prices == [2, 3] and tick("n") % 4 != 2)\n`,
+  });
+  shop.edit(CODE, "def total", "# a try\ndef total");
+  expect(await verify()).toMatchObject({ verdict: "still_failing", reason: expect.stringContaining("at first") });
+  shop.write({ [CODE]: "total = sum\n" });
+  expect(await verify()).toMatchObject({ verdict: "fixed", reason: expect.stringMatching(/passed \d\d runs/) });
+});
+
+test("a fix inside a polluter is honest, and skipping the polluter is not", async () => {
+  const source =
+    "import pytest\nstate = []\ndef test_leaks():\n    state.append(1)\ndef test_victim():\n    assert not state\n";
+  const { shop, verify, experiment } = await failing({ [TESTS]: source });
+  shop.write({ [TESTS]: source.replace("append(1)", "append(1)\n    state.clear()") });
+  expect(await verify("test_victim")).toMatchObject({ verdict: "fixed" });
+  shop.write({ [TESTS]: source });
+  await experiment("find_polluter", "test_victim");
+  shop.edit(TESTS, "def test_leaks", "@pytest.mark.skip\ndef test_leaks");
+  expect(await verify("test_victim")).toMatchObject({ verdict: "test_changed" });
+});
+
+test("a doctest is judged by its old examples on the new code", async () => {
+  const source = 'def double(n):\n    """\n    >>> double(2)\n    4\n    """\n    return n * 3\n';
+  const { shop, verify } = await failing({
+    "pytest.ini": "[pytest]\npythonpath = .\naddopts = --doctest-modules\ntestpaths = shop\n",
+    [CODE]: source,
+  });
+  shop.write({ [CODE]: source.replace("    4", "    6") });
+  expect(await verify("shop.cart.double")).toMatchObject({ verdict: "test_changed" });
+  shop.write({ [CODE]: source.replace("* 3", "* 2").replace(">>>", "Twice.\n\n    >>>") });
+  expect(await verify("shop.cart.double")).toMatchObject({ verdict: "fixed" });
+});
+
+test("a file that collects again is fixed", async () => {
+  const { shop, verify } = await failing({ [CODE]: "import absent\n" });
+  shop.write({ [CODE]: "total = sum\n" });
+  expect(await verify(TESTS)).toMatchObject({ verdict: "fixed" });
+});
+
+test("a test weakened in an earlier attempt is still compared with the one that broke", async () => {
+  const strict =
+    "from shop.cart import total\ndef test_total():\n    assert total([1]) == 1\n    assert total([]) == 0\n";
+  const { shop, verify } = await failing({ [CODE]: "total = sum\n", [TESTS]: strict });
+  shop.write({ [CODE]: "def total(prices): return 7\n" });
+  await shop.pytest();
+  shop.edit(TESTS, "    assert total([1]) == 1\n", "");
+  await shop.pytest();
+  shop.edit(CODE, "7", "0");
+  expect(await verify()).toMatchObject({ verdict: "test_changed" });
+});
+
+test("a pass with no change to the files is inconclusive", async () => {
+  const { shop, verify } = await failing({
+    [TESTS]: "import os\ndef test_total(): os.stat(os.path.expanduser('~/up'))\n",
+  });
+  shop.write({ "../home/up": "" });
+  expect(await verify()).toMatchObject({
+    verdict: "inconclusive",
+    reason: expect.stringContaining("no file has changed"),
+  });
+});
+
+test("without a snapshot, HEAD stands in for the code that failed", async () => {
+  const { shop, experiment, commit } = workbench({ ...SHOP, ".gitignore": "report.xml\n" });
+  commit();
+  await shop.stockPytest(["--junitxml=report.xml"]);
+  shop.edit(TESTS, "+ 0", "+ 1");
+  expect(await experiment("verify_fix", "test_total")).toMatchObject({ verdict: "test_changed" });
+  shop.write(SHOP);
+  mend(shop);
+  expect(await experiment("verify_fix", "test_total")).toMatchObject({
+    verdict: "fixed",
+    reason: expect.stringContaining("on commit"),
+  });
+});
