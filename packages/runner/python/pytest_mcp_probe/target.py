@@ -34,6 +34,16 @@ def _first_line(statement: ast.stmt) -> int:
     return int(min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ()))))
 
 
+def _last_line(statement: ast.stmt) -> int:
+    blocks = ("body", "orelse", "finalbody", "handlers", "cases")
+    if not any(hasattr(statement, block) for block in blocks):
+        return statement.end_lineno or statement.lineno
+    fields = [value for name, value in ast.iter_fields(statement) if name not in blocks]
+    head = [node for value in fields for node in (value if isinstance(value, list) else [value])]
+    parts = [part for node in head if isinstance(node, ast.AST) for part in ast.walk(node)]
+    return max([statement.lineno, *(getattr(part, "end_lineno", 0) for part in parts)])
+
+
 @cache
 def _names(path: str) -> dict[int, str]:
     return dict(_functions(_tree(path)))
@@ -52,10 +62,7 @@ def place_of(path: str, line: int) -> str | range:
     """
     statements = [node for node in ast.walk(_tree(path)) if isinstance(node, ast.stmt)]
     for statement in sorted(statements, key=_first_line):
-        inner = [
-            child.lineno for child in ast.walk(statement) if isinstance(child, ast.stmt) and child is not statement
-        ]
-        last = max(statement.lineno, min(inner) - 1) if inner else statement.end_lineno or statement.lineno
+        last = _last_line(statement)
         is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
         if last >= line and not is_docstring:
             if isinstance(statement, _FUNCTIONS):

@@ -27,7 +27,7 @@ export class Subject {
   private readonly failure: Failure;
   /** What runs first: the polluters on record, or everything that ran before it when it failed. */
   private context: { tests: string[]; paths?: string[] };
-  private flaky: boolean;
+  flaky: boolean;
   private latest: Trial | undefined;
   private onOldCode = { runs: 0, failed: 0, name: "" };
 
@@ -41,8 +41,7 @@ export class Subject {
 
   async run(label: string, spec: Partial<TrialSpec> = {}): Promise<TestOutcome> {
     const { nodeid, phase, test_name } = this.failure;
-    // The first run has fixed seeds. Repeats let them vary, as they do for the user.
-    const common = { label: `${test_name} ${label}`, vary: Boolean(spec.repeat), ...spec };
+    const common = { label: `${test_name} ${label}`, ...spec };
     if (phase === "collect") {
       const paths = [splitNodeid(nodeid).file];
       return collectionOf(await this.lab.run({ ...common, paths, probes: { collect_only: true } }), nodeid);
@@ -56,7 +55,7 @@ export class Subject {
   async repeat(label: string, spec: Partial<TrialSpec> = {}): Promise<TestOutcome> {
     const times = spec.version && !this.flaky ? 1 : this.passes();
     for (let repeat = 0; ; repeat++) {
-      const test = await this.run(label, { ...spec, repeat: repeat || undefined });
+      const test = await this.run(label, { ...spec, ...(repeat > 0 && { repeat, vary: this.flaky }) });
       if (test.outcome !== "passed" || repeat + 1 >= times) return test;
     }
   }
@@ -116,7 +115,9 @@ export class Subject {
     const most = () => (this.flaky || tally.failed > 0 ? MOST_RUNS.flaky : MOST_RUNS.other);
     // Waiting for a hang a second time would tell nothing new.
     while (ran && first.error?.type !== "Hang" && !enough() && tally.runs < most()) {
-      const { outcome } = await this.run(name, { version, repeat: tally.runs++ });
+      // Seeds are fixed until there is a sign of chance. Then they vary, as they do for the user.
+      const vary = this.flaky || tally.failed < tally.runs;
+      const { outcome } = await this.run(name, { version, vary, repeat: tally.runs++ });
       if (outcome === "failed") tally.failed++;
     }
     if (tally.failed === 0) {

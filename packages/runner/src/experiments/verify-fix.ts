@@ -59,14 +59,17 @@ export async function verifyFix(lab: Lab): Promise<Findings> {
   if (present.outcome !== "passed") return withoutPass(present, changes);
 
   const before = await subject.failOn(baseline, sides, changes);
+  const repeats = () => checkRepeats(subject);
+  const oldTest = () => checkOldTest(lab, failure, subject, sides, baseline, before);
+  // While it may still fail by chance, a failure of the old test would prove nothing.
+  const doubt = subject.flaky ? ((await repeats()) ?? (await oldTest())) : ((await oldTest()) ?? (await repeats()));
+  return doubt ?? checkOthers(lab, failure, subject, before, selection, changes);
+}
+
+async function checkRepeats(subject: Subject): Promise<Findings | undefined> {
   const relapse = await subject.repeat("again");
-  if (relapse.outcome !== "passed") {
-    return answer("still_failing", `It passed at first, but failed ${subject.circumstances()}.`, errorOf(relapse));
-  }
-  return (
-    (await checkOldTest(lab, failure, subject, sides, baseline, before)) ??
-    (await checkOthers(lab, failure, subject, before, selection, changes))
-  );
+  if (relapse.outcome === "passed") return undefined;
+  return answer("still_failing", `It passed at first, but failed ${subject.circumstances()}.`, errorOf(relapse));
 }
 
 function sidesOf({ store, snapshots }: Lab, failure: Failure, now: string): Sides {
