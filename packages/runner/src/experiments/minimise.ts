@@ -39,7 +39,7 @@ export async function minimise<T>(items: T[], fails: Fails<T>): Promise<T[]> {
 export async function shrink<T>(items: T[], fails: Fails<T>): Promise<T[]> {
   const without = (...dropped: T[]) => items.filter((item) => !dropped.includes(item));
   const pairs =
-    items.length > 6 ? [] : items.flatMap((one, at) => items.slice(at + 1).map((other) => without(one, other)));
+    items.length > 5 ? [] : items.flatMap((one, at) => items.slice(at + 1).map((other) => without(one, other)));
   const smaller = [...items.map((item) => [item]), ...pairs, ...items.map((item) => without(item))];
   for (const subset of smaller) {
     if (subset.length > 0 && subset.length < items.length && (await fails(subset))) return shrink(subset, fails);

@@ -17,6 +17,9 @@ export interface Culprit {
   masked: boolean;
 }
 
+/** Up to this many changed lines are tried one by one. */
+const FEW_LINES = 8;
+
 /** What half of a change raises. */
 const HALF_APPLIED = /^(Name|UnboundLocal|Import|ModuleNotFound|Attribute|Type|Syntax|Indentation)Error$/;
 
@@ -95,7 +98,7 @@ class Round {
       if (this.pending.size === 0) break;
       const outcomes = await this.attempt(unit.flat(), [...this.pending], `${place(unit)} alone`);
       for (const test of outcomes.keys()) {
-        if (this.pending.has(test) && this.matches(test, outcomes)) yield await this.prove(unit, test, unit, outcomes);
+        if (this.pending.has(test) && this.matches(test, outcomes)) yield await this.prove(unit, test, outcomes);
       }
     }
     this.settleByProved();
@@ -130,12 +133,17 @@ class Round {
       .map(({ unit }) => unit);
   }
 
-  /** Narrows hunks that break `test`, and claims every pending test that the result breaks in the same way. */
-  private async prove(wide: Hunk[], test: string, tried?: Hunk[], known?: Outcomes) {
+  /**
+   * Narrows hunks that break `test`, and claims every pending test that the result breaks in the same way.
+   * `known` is how the pending tests fared on `wide`.
+   */
+  private async prove(wide: Hunk[], test: string, known?: Outcomes) {
     const hunks = await this.narrow(wide, test);
-    const same = known && hunks.flat().length === tried?.flat().length;
+    const same = known && hunks.flat().length === wide.flat().length;
     const outcomes = same ? known : await this.attempt(hunks.flat(), [...this.pending], `${place(hunks)} alone`);
-    const tests = [...this.pending].filter((other) => other === test || this.matches(other, outcomes));
+    const claims = (other: string) =>
+      this.matches(other, outcomes) || (known && this.matches(other, known) && this.resembles(other, outcomes));
+    const tests = [...this.pending].filter((other) => other === test || claims(other));
     for (const other of tests) this.pending.delete(other);
     const culprit = { hunks, tests, outcomes };
     this.proved.push(culprit);
@@ -165,37 +173,55 @@ class Round {
   private async narrow(wide: Hunk[], test: string): Promise<Hunk[]> {
     const breaks = (subset: Hunk[]) => this.breaks(subset, test);
     let hunks = await halve(wide, breaks);
-    if (wide.length > 1 && !(await breaks(hunks))) hunks = await minimise(wide, breaks);
-    if (hunks.length > 1) hunks = await this.withoutBystanders(hunks, test);
+    if (wide.length > 1 && !(await breaks(hunks)))
+      hunks = await this.withoutBystanders(await minimise(wide, breaks), test);
 
     for (const hunk of hunks) {
+      if (hunks.flat().length <= FEW_LINES) break;
       const only = (pieces: Piece[]) => hunks.map((other) => (other === hunk ? pieces : other));
       const line = await soleLine(hunk, (pieces) => breaks(only(pieces)));
       if (line) hunks = only(line);
     }
-    return hunks;
+    if (hunks.flat().length > FEW_LINES || hunks.every((hunk) => hunk.length === 1)) return hunks;
+    const lines = await this.withoutBystanders(
+      hunks.flat().map((piece) => [piece]),
+      test,
+    );
+    // A few lines that are each needed are each worth naming. More read better as the hunks that they are.
+    if (lines.length <= 3) return lines;
+    return hunks.map((hunk) => hunk.filter((piece) => lines.flat().includes(piece))).filter((hunk) => hunk.length > 0);
   }
 
-  /** Drops hunks that are harmless by themselves and only alter the wording of the error, such as a rename. */
+  /** Drops what is not needed, and what is harmless by itself and only alters the error's wording, such as a rename. */
   private withoutBystanders(hunks: Hunk[], test: string): Promise<Hunk[]> {
-    const outcomeWith = async (subset: Hunk[]) => (await this.attempt(subset.flat(), [test], place(subset))).get(test);
-    const type = this.targets.get(test)?.error?.type;
+    const tried = (subset: Hunk[]) => this.tried(subset, test);
     return shrink(hunks, async (subset) => {
-      if ((await outcomeWith(subset))?.error?.type !== type) return false;
-      return (await outcomeWith(hunks.filter((hunk) => !subset.includes(hunk))))?.outcome === "passed";
+      if (subset.flat().every(isQuiet) && !hunks.flat().every(isQuiet)) return false;
+      const outcomes = await tried(subset);
+      if (this.matches(test, outcomes)) return true;
+      if (!this.resembles(test, outcomes)) return false;
+      return (await tried(hunks.filter((hunk) => !subset.includes(hunk)))).get(test)?.outcome === "passed";
     });
   }
 
+  private resembles(test: string, outcomes: Outcomes): boolean {
+    const seen = outcomes.get(test);
+    return seen?.outcome === "failed" && seen.error?.type === this.targets.get(test)?.error?.type;
+  }
+
   private async breaks(hunks: Hunk[], test: string): Promise<boolean> {
-    return this.matches(test, await this.attempt(hunks.flat(), [test], place(hunks)));
+    return this.matches(test, await this.tried(hunks, test));
+  }
+
+  /** A single line may well be the answer, and trying it on every pending test saves the trial that would follow. */
+  private tried(hunks: Hunk[], test: string): Promise<Outcomes> {
+    return this.attempt(hunks.flat(), hunks.flat().length === 1 ? [...this.pending] : [test], place(hunks));
   }
 
   private matches(test: string, outcomes: Outcomes): boolean {
     const [target, seen] = [this.targets.get(test), outcomes.get(test)];
-    if (!target || seen?.outcome !== "failed") return false;
-    return this.unsteady.has(test)
-      ? seen.error?.type === target.error?.type
-      : signatureOf(seen) === signatureOf(target);
+    if (!target || !seen || !this.resembles(test, outcomes)) return false;
+    return this.unsteady.has(test) || signatureOf(seen) === signatureOf(target);
   }
 }
 
@@ -203,7 +229,7 @@ class Round {
 async function soleLine(hunk: Hunk, breaks: (pieces: Piece[]) => Promise<boolean>): Promise<Piece[] | undefined> {
   if (hunk.length === 1) return undefined;
   const code = hunk.filter((piece) => !isQuiet(piece));
-  const guesses = code.length <= 8 ? code : await halve(code, breaks);
+  const guesses = code.length <= FEW_LINES ? code : await halve(code, breaks);
   for (const piece of guesses) if (await breaks([piece])) return [piece];
   return undefined;
 }

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { REPO } from "../../../tests/support/project.ts";
+import { workbench } from "./workbench.ts";
+
+const VICTIM = "test_receipt_is_in_euros_by_default";
+
+async function example() {
+  const bench = workbench();
+  bench.shop.copyFrom(join(REPO, "examples/shop"));
+  await bench.shop.pytest(["--deselect", "tests/test_coupons.py"]);
+  return bench;
+}
+
+describe("on the example project", () => {
+  it("reproduce tells steady, order-dependent and flaky tests apart", async () => {
+    const { experiment, call } = await example();
+    expect(await experiment("reproduce", "test_ten_items_get_the_bulk_discount")).toMatchObject({
+      verdict: "always_fails",
+      alone: { runs: 10, failed: 10 },
+      error: "AssertionError: assert 1200 == 1020",
+    });
+    expect(await experiment("reproduce", VICTIM)).toMatchObject({
+      verdict: "order_dependent",
+      in_order: { runs: 3, failed: 3 },
+    });
+
+    const coupon = "tests/test_coupons.py::test_a_new_coupon_can_be_redeemed";
+    while ((await call("run_tests", { tests: [coupon] })).ending === "passed");
+    // Ten failures in a row happen once in a thousand tries, and two such tries once in a million.
+    const first = await experiment("reproduce", coupon);
+    expect((first.verdict === "always_fails" ? await experiment("reproduce", coupon) : first).verdict).toBe("flaky");
+  });
+
+  it("find_polluter names the test and the state, and leaves the run history alone", async () => {
+    const { experiment, store } = await example();
+    expect(await experiment("find_polluter", VICTIM)).toMatchObject({
+      status: "done",
+      polluters: ["tests/test_currency.py::test_a_negative_dollar_price_is_refused"],
+      leaked: [{ kind: "global", name: "shop.currency.settings['currency']", before: "'EUR'", after: "'USD'" }],
+    });
+    const failure = store.failures.find(VICTIM);
+    expect([store.runs.count(), failure.occurrence_count, store.experiments.of(failure.id).length]).toEqual([1, 1, 1]);
+    const steady = await experiment("find_polluter", "test_ten_items_get_the_bulk_discount");
+    expect(steady).toMatchObject({
+      verdict: "inconclusive",
+      polluters: [],
+      reason: expect.stringContaining("fails alone"),
+    });
+  });
+});
+
+describe("find_polluter", () => {
+  it("finds two tests that pollute only together, and never stores an environment value", async () => {
+    const { shop, experiment, files } = workbench({
+      "test_a.py": `import os
+def test_sets(): os.environ["SHOP_MODE"] = "plain-looking-value"
+def test_idle(): pass
+def test_writes():
+    open("left.txt", "w").close()
+    os.makedirs("sub", exist_ok=True)
+    os.chdir("sub")
+def test_victim(): assert not ("SHOP_MODE" in os.environ and os.getcwd().endswith("sub")), "polluted"
+`,
+    });
+    await shop.pytest();
+    shop.write({ "left.txt": "the user's" });
+    const before = files();
+    const result = await experiment("find_polluter", "test_victim");
+    expect(result.polluters).toEqual(["test_a.py::test_sets", "test_a.py::test_writes"]);
+    expect(result.leaked).toEqual([
+      { kind: "environment", name: "SHOP_MODE", change: "added" },
+      expect.objectContaining({ kind: "cwd", after: expect.stringMatching(/sub$/) }),
+      { kind: "file", name: "left.txt", change: "changed" },
+    ]);
+    expect(JSON.stringify(result)).not.toContain("plain-looking-value");
+    expect(files()).toEqual(before);
+  });
+
+  it("finds a later file that pollutes when imported", async () => {
+    const { shop, experiment } = workbench({
+      "app.py": "LIMIT = 1\n",
+      "test_a.py": "import app\ndef test_idle(): pass\ndef test_victim(): assert app.LIMIT == 1\n",
+      "test_z.py": "import app\napp.LIMIT = 2\ndef test_late(): pass\n",
+    });
+    await shop.pytest();
+    const { polluters, leaked } = await experiment("find_polluter", "test_victim");
+    expect(polluters).toEqual(["test_z.py"]);
+    expect(leaked).toEqual([{ kind: "global", name: "app.LIMIT", before: "1", after: "2" }]);
+  });
+
+  it("keeps order under control despite xdist, shuffling, reruns, coverage and -x", async () => {
+    const plugins = "-p xdist.plugin -p pytest_randomly -p pytest_rerunfailures -p pytest_cov.plugin";
+    const { shop, experiment, files } = workbench({
+      "test_a.py": `import pytest
+@pytest.fixture(scope="module")
+def basket(): return []
+def test_fails(): assert False
+def test_adds(basket): basket.append("pen")
+def test_victim(basket): assert basket == []
+`,
+    });
+    await shop.pytest();
+    shop.write({
+      "pytest.ini": `[pytest]\naddopts = ${plugins} -n 2 -x --reruns 2 --lf --cov=. --junitxml=out.xml -k fails\n`,
+    });
+    const before = files();
+    expect(await experiment("find_polluter", "test_victim")).toMatchObject({
+      polluters: ["test_a.py::test_adds"],
+      leaked: [{ kind: "fixture", name: "basket", before: "[]", after: "['pen']" }],
+    });
+    expect(files()).toEqual(before);
+  });
+});
