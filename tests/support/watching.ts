@@ -9,7 +9,7 @@ import { CLI, type Options, type Project } from "./project.ts";
 type Named<Name> = Extract<WatchEvent, { event: Name }>;
 
 export function until<T>(check: () => T): Promise<T> {
-  return vi.waitFor(check, { timeout: 60_000, interval: 10 });
+  return vi.waitFor(check, { timeout: 30_000, interval: 10 });
 }
 
 export function watching(project: Project, args: string[] = [], options: Options = {}) {

@@ -4,6 +4,7 @@ import { Command, CommanderError, InvalidArgumentError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { addClaudeCommands } from "./claude/commands.ts";
 import { addServeCommands } from "./serve/commands.ts";
+import { addWatchCommand } from "./watch/command.ts";
 
 export const VERSION = manifest.version;
 
@@ -105,6 +106,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .description("run the project's pytest with the bundled plugin; put pytest's arguments after --")
     .allowUnknownOption()
     .action(async (args, _, command) => (await import("./commands/run.ts")).run(args, command.optsWithGlobals()));
+  addWatchCommand(program);
   addRecordCommands(program);
   addClaudeCommands(program);
   try {

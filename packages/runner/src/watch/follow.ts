@@ -7,7 +7,7 @@ import { Verdicts } from "./verdict.ts";
 const ASK_EVERY_MS = 200;
 
 /** Gives the function that stops it. */
-export function followRuns(context: Context, emit: Emit): () => void {
+export function followRuns(context: Context, emit: Emit, onError: (error: unknown) => void): () => void {
   const verdicts = new Verdicts(context);
   let shown: string | undefined;
   const look = () => {
@@ -18,7 +18,15 @@ export function followRuns(context: Context, emit: Emit): () => void {
     const { args = [], source } = run.details;
     emit({ event: "result", ...verdicts.of(run, { hasArgs: source === "junit" || args.length > 0 }) });
   };
-  look();
-  const timer = setInterval(look, ASK_EVERY_MS);
+  let failing = false;
+  const timer = setInterval(() => {
+    try {
+      look();
+      failing = false;
+    } catch (error) {
+      if (!failing) onError(error);
+      failing = true;
+    }
+  }, ASK_EVERY_MS);
   return () => clearInterval(timer);
 }

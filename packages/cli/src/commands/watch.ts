@@ -1,0 +1,68 @@
+/** `watch`: the TDD loop, or with --reports-only a view of the runs that others make. */
+import { realpathSync } from "node:fs";
+import { sep } from "node:path";
+import { asProblem, Problem } from "@pytest-mcp/core/errors";
+import { findPython } from "@pytest-mcp/runner/python";
+import type { Emit } from "@pytest-mcp/runner/watch/events";
+import { followRuns } from "@pytest-mcp/runner/watch/follow";
+import { pythonPath } from "../bundle.ts";
+import { type Project, readProject, requireRoot } from "../open-project.ts";
+import { type ProjectFlags, settingsOf } from "../settings.ts";
+import { runSession, type Session } from "../watch/session.ts";
+
+export interface WatchFlags extends ProjectFlags {
+  affectedOnly?: boolean;
+  keepOrder?: boolean;
+  preload: boolean;
+  poll?: boolean;
+  reportsOnly?: boolean;
+  json?: boolean;
+}
+
+export async function watch(args: string[], flags: WatchFlags): Promise<void> {
+  const root = requireRoot(settingsOf(flags));
+  if (flags.reportsOnly && args.length > 0) {
+    throw new Problem(
+      "invalid",
+      "--reports-only runs no tests, so it takes no pytest arguments.",
+      "Leave them out. To follow a report in an unusual place, pass --reports PATH.",
+    );
+  }
+  const project = await readProject(flags);
+  const source = flags.reportsOnly ? following(project) : await loopOptions(project, root, args, flags);
+  process.exitCode = await runSession({ root, json: flags.json ?? false, source });
+}
+
+async function loopOptions(
+  project: Project,
+  root: string,
+  args: string[],
+  flags: WatchFlags,
+): Promise<Session["source"]> {
+  const here = realpathSync(process.cwd());
+  const cwd = `${here}${sep}`.startsWith(`${root}${sep}`) ? here : root;
+  const python = await findPython({ root, cwd, env: process.env, flag: project.settings.python.value });
+  const store = realpathSync(project.store.db.path);
+  return {
+    context: project,
+    interpreter: { python: python.path, root, env: process.env, pythonPath: pythonPath() },
+    cwd,
+    args,
+    skip: ["", "-wal", "-shm", "-journal"].map((ending) => store + ending),
+    affectedOnly: flags.affectedOnly ?? false,
+    keepOrder: flags.keepOrder ?? false,
+    preload: flags.preload,
+    poll: flags.poll ?? false,
+  };
+}
+
+function following(project: Project): Session["source"] {
+  return (emit: Emit) => {
+    const onError = (error: unknown) => {
+      const { message, hint } = asProblem(error);
+      emit({ event: "notice", kind: "problem", message, hint });
+    };
+    const stops = [project.reports.follow({ onError }), followRuns(project, emit, onError)];
+    return async () => void (await Promise.all(stops.map((stop) => stop())));
+  };
+}
