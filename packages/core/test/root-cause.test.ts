@@ -70,6 +70,11 @@ describe("failures share a group when", () => {
     expect(names(broken)).toEqual([["a", "b"]]);
   });
 
+  test("forty tests with nothing else in common get a wrong value from one function", () => {
+    const cases = Array.from({ length: 40 }, (_, n) => check(`test_${n}`, n, `assert total(${n}) == 0`));
+    expect(names(cases)).toHaveLength(1);
+  });
+
   test("many wrong values come through the same function", () => {
     const totals = [1, 2, 3, 4, 5, 6].map((n) => check(`test_total_${n}`, n, `assert cart.total() == ${n}`));
     const other = crash("other", "KeyError: 1", PRICE);
@@ -82,6 +87,13 @@ describe("failures share a group when", () => {
 });
 
 describe("failures stay apart when", () => {
+  test("eight tests in one class each check a different function", () => {
+    const subjects = ["total", "weight", "tax", "size", "label", "postage", "owner", "age"];
+    expect(
+      names(subjects.map((name, n) => check(`TestCart::test_${name}`, n, `assert cart.${name}() == 2`))),
+    ).toHaveLength(8);
+  });
+
   test("two wrong values only look alike", () => {
     const pair = [
       check("TestCart::test_total", 3, "assert cart.total() == 2"),

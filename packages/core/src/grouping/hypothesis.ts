@@ -1,7 +1,7 @@
 /** Words what a group's own facts suggest: its error, its place, its values and its edit. */
 import { splitNodeid } from "../nodeid.ts";
 import type { Cause, Failure } from "../records.ts";
-import { clip, firstLine, plural } from "../text.ts";
+import { clip, firstLine, headlineOf, plural } from "../text.ts";
 import { bySymptom, isFailedCheck } from "./symptoms.ts";
 
 const LONGEST_ERROR = 160;
@@ -15,6 +15,14 @@ export function hypothesisOf(members: Failure[], cause?: Cause): string {
   const sentences = [cause && causeSentence(cause), symptomSentence(commonest, members.length)];
   if (!cause && symptoms.length > 1) sentences.push(likenessSentence(members, symptoms.length));
   return sentences.filter(Boolean).join(" ");
+}
+
+/** The error in one line. A bare "assert False" says nothing, so the statement that failed stands in for it. */
+export function errorOf(failure: Failure): string {
+  const headline = headlineOf(failure);
+  const { statement, raising } = failure.traits;
+  const bare = /^(AssertionError:? ?)?(assert (not )?(False|True|None)|(True|False|None) is not (true|false))?$/;
+  return bare.test(headline) ? (raising ?? statement ?? headline) : headline;
 }
 
 function causeSentence(cause: Cause): string {
@@ -39,7 +47,7 @@ function symptomSentence(alike: Failure[], total: number): string {
       : alike.length === total
         ? `All ${total} fail`
         : `${alike.length} of ${total} ${alike.length === 1 ? "fails" : "fail"}`;
-  const line = clip(firstLine(lead.message), LONGEST_ERROR) || lead.error_type || "no message";
+  const line = clip(headlineOf(lead), LONGEST_ERROR) || "no message";
   const error = `${alike.every((other) => firstLine(other.message) === firstLine(lead.message)) ? "with" : "with errors such as"} ${line}`;
   const when =
     lead.phase && lead.phase !== "call" ? ` during ${lead.phase === "collect" ? "collection" : lead.phase}` : "";

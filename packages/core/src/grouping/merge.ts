@@ -2,12 +2,15 @@
 
 const USUAL_BUGS = 4;
 
-/**
- * A run with three symptoms may well have three bugs, and all three can be shown, so they need strong evidence to be
- * joined. A run with thirty symptoms seldom has thirty bugs.
- */
-function likenessNeeded(sets: number): number {
-  return Math.min(0.95, Math.max(0.3, USUAL_BUGS / sets));
+/** This many symptoms fit in a summary, so there is no call to guess among them. */
+const READABLE = 10;
+const LIKENESS = { nearCertain: 0.95, strong: 0.88, weak: 0.3 };
+
+/** A run with three symptoms may well have three bugs. A run with thirty seldom has thirty. */
+function likenessNeeded(sets: number, symptoms: number): number {
+  if (symptoms <= USUAL_BUGS) return LIKENESS.nearCertain;
+  if (symptoms <= READABLE) return LIKENESS.strong;
+  return Math.min(LIKENESS.strong, Math.max(LIKENESS.weak, USUAL_BUGS / sets));
 }
 
 /**
@@ -17,7 +20,7 @@ function likenessNeeded(sets: number): number {
 export function mergeAlike(likeness: Float64Array[]): number[][] {
   const sets = likeness.map((row, index) => ({ index, members: [index], mean: row.slice() }));
   while (sets.length > 1) {
-    let best = { score: likenessNeeded(sets.length), pair: [] as typeof sets };
+    let best = { score: likenessNeeded(sets.length, likeness.length), pair: [] as typeof sets };
     sets.forEach((one, position) => {
       for (const other of sets.slice(position + 1)) {
         const score = one.mean[other.index] as number;

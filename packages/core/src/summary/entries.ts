@@ -1,9 +1,10 @@
 /** The summary's entry for each cause, as detailed as the room allows. */
 import { type Group, leadOf, placeOf } from "../grouping/groups.ts";
+import { errorOf } from "../grouping/hypothesis.ts";
 import type { FileChange } from "../ports.ts";
-import type { Occurrence } from "../records.ts";
+import type { Failure, Occurrence } from "../records.ts";
 import type { Store } from "../store/store.ts";
-import { clip, firstLine, headlineOf, listed, plural, printable } from "../text.ts";
+import { clip, firstLine, listed, plural, printable } from "../text.ts";
 
 /** Characters for each piece of an entry, from roomy to bare. */
 const WIDTHS = [
@@ -13,6 +14,7 @@ const WIDTHS = [
   { error: 70, values: 0, note: 0 },
   { error: 40, values: 0, note: 0 },
 ] as const;
+const MOST_UNLIKE = 3;
 type Width = (typeof WIDTHS)[number];
 
 /** Naming every cause matters more than detail on one, so the later entries give up theirs first. */
@@ -32,7 +34,19 @@ export function entriesWithin(store: Store, causes: Group[], room: number): stri
     lines.pop();
     left = causes.slice(lines.length);
   }
+  // A group that rests on likeness may hide a second bug, so spare room goes to its least typical members.
+  for (let round = 0; round < MOST_UNLIKE; round++) {
+    for (const [at, group] of causes.slice(0, lines.length).entries()) {
+      const other = group.unlike?.filter((member) => member !== leadOf(group))[round];
+      const also = other ? `\n  also ${printable(nodeidOf(other))}` : "";
+      if (text().length + also.length <= room) lines[at] += also;
+    }
+  }
   return clip(text(), room);
+}
+
+function nodeidOf(failure: Failure): string {
+  return clip(failure.nodeid, 199).replaceAll("\n", " ");
 }
 
 function versionsOf(store: Store, group: Group): string[] {
@@ -47,14 +61,15 @@ function versionsOf(store: Store, group: Group): string[] {
       ? `, suspect ${place}`
       : ` at ${place}`;
   const flaky = group.members.every((member) => member.flaky) ? " (flaky)" : "";
+  const guessed = group.unlike?.length ? ", or similar" : "";
   return WIDTHS.map((width: Width) => {
     // The node id already names the test's file.
     const shortWhere =
       !group.cause && place.startsWith(lead.file_path) ? (lead.line === null ? "" : ` at line ${lead.line}`) : where;
     const edit = proven && width.values ? clip(changedLines(group.cause?.diff ?? "").join(" "), width.values) : "";
     const details = [
-      `${group.members.length}x ${clip(headlineOf(lead), width.error)}${clip(shortWhere, 199)}${flaky}`,
-      clip(lead.nodeid, 199).replaceAll("\n", " "),
+      `${group.members.length}x ${clip(errorOf(lead), width.error)}${clip(shortWhere, 199)}${guessed}${flaky}`,
+      nodeidOf(lead),
       width.values ? clip(values, width.values) : "",
       edit,
       note && width.note ? `note: ${clip(firstLine(note.text), width.note)}` : "",
