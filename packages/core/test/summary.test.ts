@@ -71,3 +71,16 @@ test("hundreds of causes fit in 2,500 characters, and the rest are counted", () 
   expect(text).toMatch(/\+ \d+ more groups.*\nNext: /);
   expect(text).not.toContain("\u001b");
 });
+
+test("a group that rests on likeness says so and names its other tests, and a bare assert shows its statement", () => {
+  const context = openContext();
+  const wrong = (line: number) => ({
+    error_type: "AssertionError",
+    message: "assert False",
+    frames: [{ file: "tests/test_prices.py", line, function: null, in_project: true, source: "assert is_free(cart)" }],
+  });
+  context.record(report(1, { [id("free_a")]: wrong(3), [id("free_b")]: wrong(6) }));
+  const { text } = summarize(context);
+  expect(text).toMatch(/2x assert is_free\(cart\).*, or similar\n/);
+  expect(text).toContain(`  ${id("free_a")}\n  also ${id("free_b")}\n`);
+});
