@@ -12,8 +12,7 @@ import type { Env } from "./python.ts";
 
 const TREE = /^[0-9a-f]{40}$/;
 
-export function createSnapshots(root: string, env: Env): Snapshots {
-  const git = snapshotGit(root, env);
+export function createSnapshots(root: string, env: Env, git: Git = snapshotGit(root, env)): Snapshots {
   const repository = snapshotRepository(root);
   // A snapshot's name comes from a report, so it is checked before it becomes an argument or a path.
   const usable = (...trees: string[]) => trees.every((tree) => TREE.test(tree)) && existsSync(repository);

@@ -191,7 +191,10 @@ test("without a snapshot, HEAD stands in for the code that failed", async () => 
   commit();
   await shop.stockPytest(["--junitxml=report.xml"]);
   shop.edit(TESTS, "+ 0", "+ 1");
-  expect(await experiment("verify_fix", "test_total")).toMatchObject({ reason: expect.stringContaining(TESTS), verdict: "test_changed" });
+  expect(await experiment("verify_fix", "test_total")).toMatchObject({
+    reason: expect.stringContaining(TESTS),
+    verdict: "test_changed",
+  });
   shop.write(SHOP);
   mend(shop);
   expect(await experiment("verify_fix", "test_total")).toMatchObject({

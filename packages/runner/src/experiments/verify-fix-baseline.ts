@@ -1,10 +1,11 @@
 /** Finds the version of the project on which a test failed. */
 import { splitNodeid } from "@pytest-mcp/core/nodeid";
-import type { FileChange } from "@pytest-mcp/core/ports";
+import type { FileChange, Snapshots } from "@pytest-mcp/core/ports";
 import type { Failure } from "@pytest-mcp/core/records";
 import { runGit } from "../git.ts";
 import type { Lab } from "../lab.ts";
 import type { Version } from "../scratch.ts";
+import { createSnapshots } from "../snapshots.ts";
 import { changedFiles, commitsOf } from "./edits/history.ts";
 
 export interface Baseline {
@@ -14,6 +15,11 @@ export interface Baseline {
   version: Version;
   /** From there to the files as they are now. */
   changes: FileChange[];
+}
+
+/** Reads the trees of the user's commits as well as snapshots. */
+export function withCommits({ root, interpreter, git }: Lab): Snapshots {
+  return createSnapshots(root, interpreter.env, git);
 }
 
 export function baselineOf(lab: Lab, failure: Failure): Baseline | undefined {
@@ -47,6 +53,9 @@ function ofCommit(lab: Lab, failure: Failure): Baseline | undefined {
   const differing = found && now && changedFiles(lab.git, root, found.tree, now, true);
   if (!found || !now || !differing) return undefined;
   const files = Object.fromEntries(differing.map(({ file }) => [file, { snapshot: found.tree }]));
-  const changes = lab.snapshots.changes(found.tree, now)?.filter(({ file }) => Object.hasOwn(files, file)) ?? [];
+  const changes =
+    withCommits(lab)
+      .changes(found.tree, now)
+      ?.filter(({ file }) => Object.hasOwn(files, file)) ?? [];
   return { snapshot: found.tree, commit: found.commit.slice(0, 7), version: { files }, changes };
 }

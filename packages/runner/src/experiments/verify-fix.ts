@@ -7,7 +7,7 @@ import { type Findings, Inconclusive, type Lab } from "../lab.ts";
 import type { Version } from "../scratch.ts";
 import type { TestOutcome } from "../trial.ts";
 import { errorLine, subjectOf } from "./subject.ts";
-import { type Baseline, baselineOf, firstBaselineOf } from "./verify-fix-baseline.ts";
+import { type Baseline, baselineOf, firstBaselineOf, withCommits } from "./verify-fix-baseline.ts";
 import { brokenByChange, runSuite, type Selection, selectionOf } from "./verify-fix-others.ts";
 import { diffOf, oldTestsOnNewCode, type Sides, testSideChanges } from "./verify-fix-sides.ts";
 import { Subject } from "./verify-fix-subject.ts";
@@ -72,10 +72,10 @@ async function checkRepeats(subject: Subject): Promise<Findings | undefined> {
   return answer("still_failing", `It passed at first, but failed ${subject.circumstances()}.`, errorOf(relapse));
 }
 
-function sidesOf({ store, snapshots }: Lab, failure: Failure, now: string): Sides {
-  const { definition, fixtures = [] } = store.failures.occurrence(failure.id);
+function sidesOf(lab: Lab, failure: Failure, now: string): Sides {
+  const { definition, fixtures = [] } = lab.store.failures.occurrence(failure.id);
   const ownFiles = [definition, ...fixtures].flatMap((place) => place?.file ?? []);
-  return { nodeid: failure.nodeid, ownFiles, snapshots, now };
+  return { nodeid: failure.nodeid, ownFiles, snapshots: withCommits(lab), now };
 }
 
 function withoutPass(test: TestOutcome, changes: FileChange[]): Findings {
