@@ -7,6 +7,15 @@ export interface DiffLine {
   text: string;
 }
 
+/** For a line that replaced exactly one other, or was replaced by it: that line's text. */
+export function counterpart(lines: DiffLine[], at: number): string | undefined {
+  const first = lines[at]?.kind === "added" ? at - 1 : at;
+  const [before, removed, added, after] = [-1, 0, 1, 2].map((step) => lines[first + step]);
+  if (removed?.kind !== "removed" || added?.kind !== "added") return undefined;
+  if (before?.kind === "removed" || after?.kind === "added") return undefined;
+  return first === at ? added.text : removed.text;
+}
+
 export function diffLines(diff: string): DiffLine[] {
   let before: number | undefined;
   let after: number | undefined;
@@ -27,7 +36,7 @@ export function diffLines(diff: string): DiffLine[] {
 
 /** The text in three parts: the start that it shares with `other`, what differs, and the shared end. */
 export function difference(text: string, other: string): [string, string, string] {
-  const words = (value: string) => value.match(/[\p{L}\p{N}_.]+|./gsu) ?? [];
+  const words = (value: string) => value.match(/\d+\.\d+|[\p{L}\p{N}_]+|[<>=!]=|./gsu) ?? [];
   const [mine, theirs] = [words(text), words(other)];
   const most = Math.min(mine.length, theirs.length);
   let start = 0;

@@ -28,3 +28,13 @@ export function highlight(source: string): Piece[][] {
   }
   return lines;
 }
+
+/** The pieces of a line between two of its character positions. */
+export function slice(pieces: Piece[], from: number, to: number): Piece[] {
+  let start = 0;
+  return pieces.flatMap((piece) => {
+    const text = piece.text.slice(Math.max(0, from - start), Math.max(0, to - start));
+    start += piece.text.length;
+    return text ? { ...piece, text } : [];
+  });
+}

@@ -1,8 +1,8 @@
 /** Source, diffs and values. */
 import type { TestError } from "@pytest-mcp/core/records";
 import { type ComponentChildren, Fragment } from "preact";
-import { type DiffLine, difference, diffLines } from "../differences.ts";
-import { highlight, type Piece } from "../highlight.ts";
+import { counterpart, type DiffLine, difference, diffLines } from "../differences.ts";
+import { highlight, type Piece, slice } from "../highlight.ts";
 
 function Pieces({ pieces }: { pieces: Piece[] }) {
   return (
@@ -68,6 +68,23 @@ export function Source({
 
 const DIFF_STYLES = { added: ["green", "+"], removed: ["red", "−"], same: ["", ""], hunk: ["hunk", ""] };
 
+function EditedLine({ text, other, python }: { text: string; other?: string; python: boolean }) {
+  const [start, differs, end] = other === undefined ? [text, "", ""] : difference(text, other);
+  const pieces = python ? (highlight(text)[0] ?? []) : [{ text }];
+  const cut = [start.length, text.length - end.length] as const;
+  return (
+    <code>
+      <Pieces pieces={slice(pieces, 0, cut[0])} />
+      {differs && (
+        <mark>
+          <Pieces pieces={slice(pieces, ...cut)} />
+        </mark>
+      )}
+      <Pieces pieces={slice(pieces, cut[1], text.length)} />
+    </code>
+  );
+}
+
 export function Edit({ lines, file = "", head }: { lines: DiffLine[]; file?: string; head?: ComponentChildren }) {
   return (
     <Listing head={head}>
@@ -75,7 +92,7 @@ export function Edit({ lines, file = "", head }: { lines: DiffLine[]; file?: str
         <div key={index} class={`line ${DIFF_STYLES[kind][0]}`}>
           <span class="number">{number}</span>
           <span class="sign">{DIFF_STYLES[kind][1]}</span>
-          {kind !== "hunk" && /\.py\b/.test(file) ? <Python text={text} /> : <code>{text}</code>}
+          <EditedLine text={text} other={counterpart(lines, index)} python={kind !== "hunk" && /\.py\b/.test(file)} />
         </div>
       ))}
     </Listing>

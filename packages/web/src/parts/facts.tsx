@@ -1,15 +1,30 @@
 /** An experiment's result, whatever its fields. */
 import { Fragment } from "preact";
-import { number } from "../words.ts";
-import { Diff, Source } from "./code.tsx";
+import { count } from "../words.ts";
+import { Diff } from "./code.tsx";
 import { Command } from "./copy.tsx";
 
 type Fields = Record<string, unknown>;
 
 const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
 const isEmpty = (value: unknown) => value === null || value === "" || (isFields(value) && !Object.keys(value).length);
-const isBrief = (value: unknown) => !isFields(value) && !/\n|.{80}/.test(String(value));
+const isBrief = (value: unknown) => !isFields(value) && !/\n|.{240}/.test(String(value));
 const label = (name: string) => name.replaceAll("_", " ");
+
+/** {runs: 10, failed: 3} reads better as "10 runs, 3 failed". */
+function tallied(value: unknown): unknown {
+  if (!isFields(value) || Array.isArray(value)) return value;
+  const counts = Object.entries(value);
+  if (!counts.every(([, times]) => typeof times === "number")) return value;
+  return counts.map(([name, times]) => `${times} ${label(name)}`).join(", ");
+}
+
+/** A file and its line are one fact. */
+function placed({ file, line, ...rest }: Fields): Fields {
+  return file && line
+    ? { place: `${file}:${line}`, ...rest }
+    : { ...(file ? { file } : {}), ...(line ? { line } : {}), ...rest };
+}
 
 function Table({ rows }: { rows: Fields[] }) {
   const columns = [...new Set(rows.flatMap(Object.keys))];
@@ -41,8 +56,8 @@ function Table({ rows }: { rows: Fields[] }) {
 
 function List({ items }: { items: unknown[] }) {
   if (!items.every(isFields))
-    return <Source text={items.map((item) => (isFields(item) ? JSON.stringify(item) : item)).join("\n")} />;
-  if (items.every((item) => Object.values(item).every(isBrief))) return <Table rows={items} />;
+    return <pre class="block">{items.map((item) => (isFields(item) ? JSON.stringify(item) : item)).join("\n")}</pre>;
+  if (items.every((item) => Object.values(item).every(isBrief))) return <Table rows={items.map(placed)} />;
   return (
     <>
       {items.map((item, index) => (
@@ -68,12 +83,14 @@ function Value({ name, value }: { name: string; value: unknown }) {
 
 /** `verbatim` keys may be the names of the user's variables. */
 export function Facts({ value, verbatim }: { value: Fields; verbatim?: boolean }) {
-  const { file, line, diff, count } = value;
+  const { file, line, diff, count: broken } = value;
   if (!verbatim && typeof diff === "string" && typeof file === "string") {
-    const breaks = typeof count === "number" ? `breaks ${number(count)}` : undefined;
+    const breaks = typeof broken === "number" ? `breaks ${count(broken, "test")}` : undefined;
     return <Diff diff={diff} file={line ? `${file}:${line}` : file} change={breaks} />;
   }
-  const fields = Object.entries(value).filter(([, field]) => !isEmpty(field));
+  const fields = Object.entries(verbatim ? value : placed(value))
+    .filter(([, field]) => !isEmpty(field))
+    .map(([name, field]): [string, unknown] => [name, verbatim ? field : tallied(field)]);
   const inline = ([name, field]: [string, unknown]) =>
     verbatim
       ? !isFields(field)

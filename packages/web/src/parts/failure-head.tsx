@@ -52,7 +52,7 @@ export function FailureHead({ failure, tab }: { failure: Failure; tab: "failure"
               {line ? `${file_path}:${line}` : file_path}
             </span>
             <span>
-              failed {count(failure.occurrence_count, "time")}, last <Ago at={failure.last_seen} />
+              failed {count(failure.occurrence_count, "time")}, most recently <Ago at={failure.last_seen} />
             </span>
           </p>
         </div>
