@@ -203,10 +203,17 @@ function mapStrings(
 ): unknown {
   if (typeof value === "string") return !named && IDENTIFIERS.has(name) ? value : map(named ? name : "", value);
   if (typeof value === "number" && named) return map(name, String(value)) === String(value) ? value : MASK;
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, name, named, map));
   if (value === null || typeof value !== "object") return value;
-  const copy: Record<string, unknown> = { ...value };
-  for (const key in copy) copy[key] = mapStrings(copy[key], key, named || NAMED_VALUES.has(key), map);
+  // Copied only where something changes, since a large report has thousands of records and hardly a secret.
+  const given = value as Record<string, unknown>;
+  const isList = Array.isArray(value);
+  let copy = given;
+  for (const key of Object.keys(given)) {
+    const mapped = mapStrings(given[key], isList ? name : key, named || NAMED_VALUES.has(key), map);
+    if (mapped === given[key]) continue;
+    if (copy === given) copy = (isList ? [...value] : { ...given }) as typeof given;
+    copy[key] = mapped;
+  }
   return copy;
 }
 

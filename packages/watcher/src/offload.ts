@@ -2,16 +2,20 @@
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import { asProblem, Problem, type ProblemKind } from "@pytest-mcp/core/errors";
 import type { Origin } from "./origin.ts";
-import { Refusal } from "./refusal.ts";
+import { MAX_REPORT_BYTES, Refusal } from "./refusal.ts";
 import type { RecordRun, Taken } from "./take-in.ts";
+
+const HEAP_MB_PER_BYTE = 14 / 2 ** 20;
 
 type Answer = { taken: Taken } | { problem: [ProblemKind, string, string] };
 
 /** `script` calls `serveOffload`, and gets `settings` to open the same store with. */
-export function offloadTo(script: string, settings: unknown): (origin: Origin) => Promise<Taken> {
-  return async (origin) => {
+export function offloadTo(script: string, settings: unknown): (origin: Origin, bytes: number) => Promise<Taken> {
+  return async (origin, bytes) => {
+    // V8 collects sooner in a smaller heap. Even a report of nothing but bare testcases needs less than this.
+    const resourceLimits = { maxOldGenerationSizeMb: 256 + Math.min(bytes, MAX_REPORT_BYTES) * HEAP_MB_PER_BYTE };
     // A worker's own stdout would join the server's, which is for the protocol alone.
-    const worker = new Worker(script, { workerData: { settings, origin }, stdout: true });
+    const worker = new Worker(script, { workerData: { settings, origin }, stdout: true, resourceLimits });
     const answer = await new Promise<Answer | null>((resolve, reject) => {
       worker
         .once("message", resolve)

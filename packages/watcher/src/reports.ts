@@ -1,18 +1,19 @@
 /** Keeps the store up to date with the project's reports. Files are only ever read. */
 import { existsSync, type Stats } from "node:fs";
+import { basename } from "node:path";
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import type { Reports } from "@pytest-mcp/core/ports";
 import type { Store } from "@pytest-mcp/core/store/store";
 import { liveRun } from "./live-run.ts";
 import { inProject, type Origin } from "./origin.ts";
-import { isFresh, type Places, type ReportFile, ReportFinder, stampOf, statOf } from "./report-files.ts";
+import { hasReportName, isFresh, type Places, type ReportFile, ReportFinder, stampOf, statOf } from "./report-files.ts";
 import type { RecordRun, Taken } from "./take-in.ts";
 
 export interface ReportsOptions extends Places {
   store: Store;
   record: RecordRun;
   /** Runs `takeIn` in another thread. Without it, a large report keeps this one busy. */
-  offload?: (origin: Origin) => Promise<Taken>;
+  offload?: (origin: Origin, bytes: number) => Promise<Taken>;
 }
 
 export interface ProjectReports extends Reports {
@@ -73,6 +74,12 @@ export function createReports(options: ReportsOptions): ProjectReports {
     for (;;) {
       const stat = statOf(path);
       const fresh = stat !== undefined && isFresh(stat);
+      const large = stat !== undefined && stat.size > OFFLOAD_BYTES;
+      // A fresh file has to be read again later, which for a large one costs more than a short wait.
+      if (fresh && large && Date.now() < deadline) {
+        await sleep(10);
+        continue;
+      }
       const origin = {
         root,
         path,
@@ -80,7 +87,7 @@ export function createReports(options: ReportsOptions): ProjectReports {
         modified: stat?.mtimeMs,
         found: kind === "found",
       };
-      const taken = offload && stat && stat.size > OFFLOAD_BYTES ? await offload(origin) : takeIn(record, origin);
+      const taken = offload && large ? await offload(origin, stat.size) : takeIn(record, origin);
       if (!stat?.isFile()) return taken;
       const flaw = taken.status === "read" ? undefined : taken.flaw;
       const torn = flaw === "empty" || flaw === "cut_off" || flaw === "malformed";
@@ -108,6 +115,14 @@ export function createReports(options: ReportsOptions): ProjectReports {
     }
   }
 
+  /** A wrong file that was once given to `ingest` is not worth a mention after the next run. */
+  function forgetStrayRefusals(files: ReportFile[]): boolean {
+    const reports = files.filter(({ path, kind }) => kind !== "found" || hasReportName(basename(path)));
+    const strays = store.files.refused().filter(({ path }) => !reports.some((file) => file.path === path));
+    for (const { path } of strays) store.files.forget(path);
+    return strays.length > 0;
+  }
+
   async function takeWaiting(): Promise<void> {
     const files = finder.find();
     // The count differs when another process has been at work, or the store was deleted and made again.
@@ -115,13 +130,16 @@ export function createReports(options: ReportsOptions): ProjectReports {
     listed = files.length;
     reloadStamps(files);
     const deadline = Date.now() + LONGEST_WAIT_MS;
+    let ran = false;
     for (const file of files.filter(isWaiting)) {
-      await take(file, deadline);
+      const taken = await take(file, deadline);
+      ran ||= taken.status === "read" && taken.runs.some((run) => run.new);
       await breathe();
     }
     news++;
     // A journal that has gone was replaced by its report after the search.
-    if (files.some(({ path, kind }) => kind === "journal" && !existsSync(path))) await takeWaiting();
+    const published = files.some(({ path, kind }) => kind === "journal" && !existsSync(path));
+    if ((ran && forgetStrayRefusals(files)) || published) await takeWaiting();
   }
 
   /** Calls that arrive during a search share the next one, which sees whatever they could have seen. */

@@ -45,7 +45,11 @@ test("a run in a container that held one folder of the project maps onto it", ()
     snapshot: undefined,
     whole_files: [],
     tests: [
-      { nodeid: "api/tests/test_a.py::test_a", anchor: "name", occurrence: { frames: [{ file: "api/shop/tax.py" }] } },
+      {
+        nodeid: "api/tests/test_a.py::test_a",
+        anchor: "name",
+        occurrence: { message: "KeyError: 1", frames: [{ file: "api/shop/tax.py" }] },
+      },
     ],
   });
 });

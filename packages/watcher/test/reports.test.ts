@@ -68,6 +68,17 @@ test("a store that fails is an error, and the report is read again afterwards", 
   expect(names()).toEqual(["test_1"]);
 });
 
+test("a wrong file given to ingest is listed until the next run, and a broken report until it changes", async () => {
+  const root = folder({ "pom.xml": "<project/>", "ci/log.txt": "log", "broken.xml": "<testsuites>" });
+  const { reports } = open(root);
+  await reports.ingest([join(root, "pom.xml"), join(root, "ci/log.txt")]);
+  await reports.catchUp();
+  expect(reports.refused()).toHaveLength(3);
+  write(root, { "report.xml": failing("test_1") });
+  await reports.catchUp();
+  expect(reports.refused().map(({ path }) => path)).toEqual([join(root, "broken.xml")]);
+});
+
 test("following takes reports in unasked, also from a folder that is made again", async () => {
   const root = folder();
   const { reports, names } = open(root);

@@ -73,7 +73,7 @@ export async function ingest(given: string[], flags: ProjectFlags & { json?: boo
         new Problem("not_found", `${path} holds no pytest report.`, "Reports end in .xml. Unpack an archive first."),
     ),
   ];
-  const open = store.failures.open().length;
+  const open = store.failures.count("open");
   if (flags.json)
     printJson({ reports: taken, open_failures: open, error: problems[0]?.message, hint: problems[0]?.hint });
   else printTaken(taken, open);

@@ -129,7 +129,8 @@ export class Database {
       this.connection = connection;
       this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
       if (this.version() < MIGRATIONS.length) this.migrate();
-      this.exec("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000");
+      // Triggers make SQLite keep a journal for each statement, which would otherwise be a file.
+      this.exec("PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000");
       this.project = this.findProject();
       if (!existsSync(marker)) writeFileSync(marker, "");
       this.inode = statSync(this.path).ino;
