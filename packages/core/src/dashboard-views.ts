@@ -77,7 +77,7 @@ export interface FailureList {
   /** Under the other filters, as are the error types. */
   counts: Record<Status, number>;
   error_types: [string, number][];
-  group: { name: string; hypothesis: string } | null;
+  group: CauseView | null;
 }
 
 export interface Excerpt {

@@ -1,11 +1,10 @@
 /** The failures page: one page of rows, and the counts that its filters show. */
 import type { FailureList } from "@pytest-mcp/core/dashboard-views";
 import type { Group } from "@pytest-mcp/core/grouping/groups";
-import { hypothesisOf } from "@pytest-mcp/core/grouping/hypothesis";
 import type { Status } from "@pytest-mcp/core/records";
 import type { Store } from "@pytest-mcp/core/store/store";
 import * as z from "zod";
-import { rowOf } from "./rows.ts";
+import { causeView, rowOf } from "./rows.ts";
 
 const PAGE_SIZE = 50;
 const MOST_WORDS = 8;
@@ -68,6 +67,6 @@ export function listOf(store: Store, query: Record<string, string>, causes: () =
     rows: store.failures.where(page, ...values(tests), PAGE_SIZE, offset).map(rowOf),
     counts,
     error_types: countBy("error_type", [...common, ...ofStatus]).slice(0, 100),
-    group: group ? { name: group.name, hypothesis: hypothesisOf(group.members, group.cause) } : null,
+    group: group ? causeView(group) : null,
   };
 }

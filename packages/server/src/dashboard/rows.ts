@@ -25,7 +25,7 @@ export function causeView(group: Group): CauseView {
     count: members.length,
     flaky: members.every((member) => member.flaky),
     place: placeOf(group),
-    statement: cause ? undefined : places.length ? raising : statement,
+    statement: cause ? undefined : places.length > 0 ? raising : statement,
     diff: cause?.diff,
     lead: rowOf(lead),
   };

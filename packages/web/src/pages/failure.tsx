@@ -105,7 +105,10 @@ export function FailurePage({ id }: { id: string }) {
   const { failure, occurrence, excerpts } = view;
   const past = !isOpen(failure.status);
   const output = Object.entries(occurrence.output ?? {});
-  const valueSets = Object.entries({ Locals: occurrence.locals, Parameters: occurrence.params });
+  const inFrames = ([name, value]: [string, string]) =>
+    occurrence.frames.some((frame) => frame.locals?.[name] === value);
+  const params = Object.entries(occurrence.params ?? {}).filter((param) => !inFrames(param));
+  const valueSets = Object.entries({ Locals: occurrence.locals, Parameters: Object.fromEntries(params) });
   return (
     <>
       <FailureHead failure={failure} tab="failure" />

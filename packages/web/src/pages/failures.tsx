@@ -1,11 +1,12 @@
-import type { FailureList, FailureRow } from "@pytest-mcp/core/dashboard-views";
+import type { CauseView, FailureList, FailureRow } from "@pytest-mcp/core/dashboard-views";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useView } from "../api.ts";
+import { CopyButton } from "../parts/copy.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Blank, Sentence, Waiting } from "../parts/layout.tsx";
 import { Ago, Chip, Pips, StatusChip, TestLabel } from "../parts/marks.tsx";
 import { failurePath, navigate, useKeys, withQuery } from "../router.ts";
-import { bareMessage, number, STATUSES } from "../words.ts";
+import { BASES, bareMessage, number, STATUSES } from "../words.ts";
 
 const TYPING_PAUSE_MS = 120;
 
@@ -105,6 +106,26 @@ function Filters({ query, list }: { query: URLSearchParams; list: FailureList })
   );
 }
 
+function CauseBanner({ cause }: { cause: CauseView }) {
+  const { data } = useView<{ prompt: string }>(`/api/prompt?group_id=${cause.id}`);
+  return (
+    <section class="card entry row accent error" aria-label="Cause">
+      <div class="grow wide">
+        <p class="row">
+          <span class="test-name">{cause.name}</span> <Chip {...BASES[cause.basis]} />
+        </p>
+        <p class="muted">
+          <Sentence text={cause.hypothesis} />
+        </p>
+      </div>
+      <CopyButton text={data?.prompt} what="a prompt for this cause" label="Copy prompt" />
+      <a class="button compact" href={filtered({ group: "" })}>
+        All causes
+      </a>
+    </section>
+  );
+}
+
 function Row({ failure }: { failure: FailureRow }) {
   return (
     <a class="entry failure-row" href={failurePath(failure.id)}>
@@ -163,23 +184,15 @@ export function FailuresPage({ query }: { query: URLSearchParams }) {
     <>
       <h1 class="unseen">Failures</h1>
       <Filters query={query} list={list} />
-      {query.has("group") && (
-        <section class="card entry accent error" aria-label="Cause">
-          <div class="grow">
-            <p class="test-name">{list.group?.name ?? "No open failure has this cause any more."}</p>
-            <p class="muted">
-              <Sentence text={list.group?.hypothesis ?? ""} />
-            </p>
-          </div>
-          <a class="button" href={filtered({ group: "" })}>
-            All causes
-          </a>
-        </section>
-      )}
+      {list.group && <CauseBanner cause={list.group} />}
       {list.total === 0 ? (
         <div class="card">
           {query.size > 0 ? (
-            <Blank title="No failure matches">
+            <Blank
+              title={
+                query.has("group") && !list.group ? "No open failure has this cause any more" : "No failure matches"
+              }
+            >
               <a class="link" href="/failures?status=all">
                 Show every failure
               </a>

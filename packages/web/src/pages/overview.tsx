@@ -58,7 +58,7 @@ function Cause({ cause }: { cause: CauseView }) {
         </span>
         <div class="grow stack">
           <div class="row top-aligned">
-            <h3 class="grow test-name two-lines">{cause.name}</h3>
+            <h3 class="grow wide test-name two-lines">{cause.name}</h3>
             {flaky && <Chip tone="amber" label="Flaky" />}
             {(cause.count > 1 || BASES[cause.basis].tone !== "grey") && <Chip {...BASES[cause.basis]} />}
           </div>

@@ -18,7 +18,7 @@ async function copy(text: string): Promise<boolean> {
   }
 }
 
-export function CopyButton({ text, what, worded }: { text: string | undefined; what: string; worded?: boolean }) {
+export function CopyButton({ text, what, label }: { text: string | undefined; what: string; label?: string }) {
   const [state, setState] = useState<"Copy" | "Copied" | "Not copied">("Copy");
   useEffect(() => {
     const timer = setTimeout(() => setState("Copy"), 1600);
@@ -27,15 +27,15 @@ export function CopyButton({ text, what, worded }: { text: string | undefined; w
   return (
     <button
       type="button"
-      class={worded ? "button compact" : "button quiet"}
+      class={label ? "button compact" : "button quiet"}
       title={`Copy ${what}`}
       aria-label={`Copy ${what}`}
       disabled={text === undefined}
       onClick={async () => setState((await copy(text ?? "")) ? "Copied" : "Not copied")}
     >
       <Icon name={state === "Copy" ? "copy" : state === "Copied" ? "check" : "cross"} />
-      <span class={worded ? "" : "unseen"} aria-live="polite">
-        {state}
+      <span class={label ? "" : "unseen"} aria-live="polite">
+        {state === "Copy" ? label : state}
       </span>
     </button>
   );

@@ -20,7 +20,7 @@ function FrameFold({ frame, excerpts, open }: { frame: Frame; excerpts: Excerpts
   const summary = (
     <>
       {frame.function && <span class={frame.in_project ? "test-name" : "mono muted"}>{frame.function}</span>}
-      <span class="mono muted grow" title={place}>
+      <span class="mono muted frame-place" title={place}>
         {place.replace(/^.*[\\/](?:site|dist)-packages[\\/]/, "")}
       </span>
       {!frame.in_project && <Chip tone="grey" label="Library" />}

@@ -2,7 +2,7 @@
 import type { Findings, Section } from "@pytest-mcp/core/evidence/case-file";
 import { useLive } from "../api.ts";
 import { EXPERIMENTS } from "../words.ts";
-import { Diff, Source } from "./code.tsx";
+import { Diff, Python, Source } from "./code.tsx";
 import { Command } from "./copy.tsx";
 import { useJobs } from "./experiments.tsx";
 import { Icon } from "./icon.tsx";
@@ -19,6 +19,56 @@ function pieces(text: string, head: RegExp): { groups: string[]; body: string }[
   return found.map(({ groups, lines }) => ({ groups, body: lines.join("\n") }));
 }
 
+/** Sets off the shapes that recur in evidence: a place, its statement, a named value, a moment. */
+function TextLine({ line }: { line: string }) {
+  const [, moment, event = ""] = /^(\d{4}-[\d-]{5}T[\d:]{8}Z) (.*)/s.exec(line) ?? [];
+  if (moment) {
+    const tone = /^run: passed/.test(event)
+      ? "green"
+      : /^\w+: failed/.test(event)
+        ? "red"
+        : /^edited /.test(event)
+          ? "grey"
+          : "accent";
+    const time = new Date(moment).toLocaleString(undefined, {
+      month: "short",
+      day: "numeric",
+      hour: "2-digit",
+      minute: "2-digit",
+      hourCycle: "h23",
+    });
+    return (
+      <div class="line moment">
+        <time class="muted" dateTime={moment}>
+          {time}
+        </time>
+        <i class={`dot ${tone}`} />
+        <span class="grow">{event}</span>
+      </div>
+    );
+  }
+  if (/^\S+:\d+( in \S+)?$/.test(line)) return <div class="line place">{line}</div>;
+  if (line.startsWith("  > "))
+    return (
+      <div class="line red">
+        <Python text={line.slice(4)} />
+      </div>
+    );
+  const [, name, value = ""] = /^ {0,2}([\w .-]{1,40}) = (.*)/s.exec(line) ?? [];
+  if (!name || name.startsWith("assert "))
+    return (
+      <div class="line">
+        <code>{line}</code>
+      </div>
+    );
+  return (
+    <div class="line">
+      <span class="name">{name} = </span>
+      <code>{value}</code>
+    </div>
+  );
+}
+
 function Body({ text = "", code }: Section) {
   if (code === undefined) return <p class="sentence">{text}</p>;
   if (code === "sh") return <Command text={text} />;
@@ -32,7 +82,16 @@ function Body({ text = "", code }: Section) {
       </>
     );
   }
-  if (code !== "python") return <pre class="block">{text}</pre>;
+  if (code !== "python")
+    return (
+      <div class="listing">
+        <div class="lines">
+          {text.split("\n").map((line, index) => (
+            <TextLine key={index} line={line} />
+          ))}
+        </div>
+      </div>
+    );
   const definitions = pieces(text, /^# (.+\.py):(\d+)$/);
   return (
     <>

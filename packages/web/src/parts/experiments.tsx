@@ -136,7 +136,7 @@ function Result({ experiment, open }: { experiment: Experiment; open: boolean })
       {typeof result.verdict === "string" && (
         <Chip tone={VERDICT_TONES[result.verdict] ?? "amber"} label={result.verdict.replaceAll("_", " ")} />
       )}
-      <span class="grow clipped muted small">{finding}</span>
+      <span class="preview grow clipped muted small">{finding}</span>
       <span class="muted small">
         <Ago at={at} />
       </span>

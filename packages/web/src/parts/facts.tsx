@@ -16,7 +16,9 @@ function tallied(value: unknown): unknown {
   if (!isFields(value) || Array.isArray(value)) return value;
   const counts = Object.entries(value);
   if (!counts.every(([, times]) => typeof times === "number")) return value;
-  return counts.map(([name, times]) => `${times} ${label(name)}`).join(", ");
+  return counts
+    .map(([name, times]) => `${times} ${label(times === 1 ? name.replace(/^runs$/, "run") : name)}`)
+    .join(", ");
 }
 
 /** A file and its line are one fact. */
@@ -42,7 +44,7 @@ function Table({ rows }: { rows: Fields[] }) {
           {rows.map((row, index) => (
             <tr key={index}>
               {columns.map((name) => (
-                <td key={name} class="mono">
+                <td key={name} class={String(row[name]).length > 30 ? "mono long" : "mono"}>
                   {String(row[name] ?? "")}
                 </td>
               ))}

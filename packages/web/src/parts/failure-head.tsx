@@ -37,6 +37,7 @@ export function FailureHead({ failure, tab }: { failure: Failure; tab: "failure"
   const { pulse } = useLive();
   const { start, blocked, trouble } = useJobs();
   const { id, file_path, line } = failure;
+  const scopes = failure.nodeid.slice(file_path.length + 2, -failure.test_name.length - 2);
   const job = pulse?.job;
   return (
     <>
@@ -51,9 +52,11 @@ export function FailureHead({ failure, tab }: { failure: Failure; tab: "failure"
             <span class="mono" title={failure.nodeid}>
               {line ? `${file_path}:${line}` : file_path}
             </span>
+            {scopes && <span class="mono">{scopes}</span>}
             <span>
-              failed {count(failure.occurrence_count, "time")}, most recently <Ago at={failure.last_seen} />
+              failed <Ago at={failure.last_seen} />
             </span>
+            {failure.occurrence_count > 1 && <span>{count(failure.occurrence_count, "time")} in all</span>}
           </p>
         </div>
         <div class="row">

@@ -31,11 +31,11 @@ function Prompt({ failureId, style, name, asks }: { failureId: string } & (typeo
       >
         View
       </button>
-      <CopyButton text={data?.prompt} what={what} worded />
+      <CopyButton text={data?.prompt} what={what} label="Copy" />
       {reading && (
         <Dialog title={`${name} prompt`} onClose={() => setReading(false)}>
           <pre class="block">{data?.prompt}</pre>
-          <CopyButton text={data?.prompt} what="this prompt" worded />
+          <CopyButton text={data?.prompt} what="this prompt" label="Copy" />
         </Dialog>
       )}
     </div>
