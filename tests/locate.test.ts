@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { type Project, project } from "./support/project.ts";
+import { type Project, project, REPO } from "./support/project.ts";
 
 const SHOP = `FEE = 5
 
@@ -86,6 +87,10 @@ test("locate finds each of several bugs that no traceback reaches, and regroups 
   expect(groups).toHaveLength(4);
   for (const { group_id, count } of best)
     expect(groups).toContainEqual(expect.objectContaining({ id: group_id, count, basis: "coverage" }));
+
+  expect(await locate(shop, { failure_id: "test_bulk" })).toMatchObject({ count: 2, pytest_runs: 0 });
+  shop.edit("shop.py", "FEE = 5", "\nFEE = 5");
+  expect((await locate(shop, { failure_id: "test_bulk" })).suspects[0].line).toBe(9);
 });
 
 test("after a run of one test, locate ranks for that failure and finds passing tests in its file", async () => {
@@ -134,6 +139,14 @@ class TestBasket(unittest.TestCase):
     .slice(0, 5)
     .map((suspect: { function: string; count: number }) => `${suspect.function} ${suspect.count}`);
   expect(best.sort()).toEqual(["Basket.add 1", "connect 2", "discount 1", "label 1", "load 1"]);
+});
+
+test("locate keeps apart the example's two wrong values, which both go through the cart", async () => {
+  const shop = project().copyFrom(join(REPO, "examples/shop"));
+  await shop.pytest(["tests/test_cart.py", "tests/test_currency.py", "tests/test_receipt.py"]);
+  const { count, suspects } = await locate(shop, { failure_id: "test_ten_items_get_the_bulk_discount" });
+  expect(count).toBe(1);
+  expect(suspects.slice(0, 2)).toContainEqual(expect.objectContaining({ function: "bulk_discount" }));
 });
 
 test("locate says so when there is nothing to trace", async () => {

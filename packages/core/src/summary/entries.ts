@@ -55,10 +55,11 @@ function versionsOf(store: Store, group: Group): string[] {
   const note = lead.status === "in_progress" ? store.notes.of(lead.id).at(-1) : undefined;
   const place = placeOf(group);
   const proven = group.basis === "breaking_edit";
+  const raised = placeOf({ members: group.members });
   const where = proven
     ? `, broken by the edit at ${place}`
     : group.basis === "coverage"
-      ? `, suspect ${place}`
+      ? `${lead.traits.places.length && raised !== place ? ` at ${raised}` : ""}, suspect ${place}`
       : ` at ${place}`;
   const flaky = group.members.every((member) => member.flaky) ? " (flaky)" : "";
   const guessed = group.unlike?.length ? ", or similar" : "";

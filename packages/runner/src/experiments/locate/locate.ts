@@ -22,6 +22,11 @@ const SUSPECTS_FOR_ONE = 8;
 const SUSPECTS_FOR_EACH = 3;
 const MOST_CAUSES_SHOWN = 10;
 
+interface Kept {
+  state: string;
+  trials: Trial[];
+}
+
 interface Found {
   cause: Cause;
   members: Failure[];
@@ -44,13 +49,18 @@ export async function locate(lab: Lab): Promise<Findings> {
   const coverage = new Coverage();
   const wanted = new Set(sample.map((failure) => failure.nodeid));
   let answer = { findings: { finding: "" } as Findings, found: [] as Found[] };
-  let spent = 0;
+  // Asking about each cause in turn should not trace the same code again.
+  const state = JSON.stringify([lab.snapshot, lab.store.runs.latest()?.id, [...wanted].sort()]);
+  const kept = subject && lab.snapshot ? lab.store.experiments.savedTrial<Kept>("locate", "latest") : undefined;
+  const earlier = kept?.state === state && wasTraced(kept.trials, subject) ? kept.trials : [];
+  const trials: Trial[] = [];
   lab.soFar = { suspects: [] };
   for (const [index, batch] of batches.entries()) {
-    if (spent > ENOUGH_S) break;
+    if (trials.reduce((seconds, trial) => seconds + trial.duration_s, 0) > ENOUGH_S) break;
     const label = `tracing lines, batch ${index + 1} of ${batches.length}`;
-    const trial = await lab.run({ label, ...batch, probes: { line_coverage: true }, divisible: true });
-    spent += trial.duration_s;
+    const trial =
+      earlier[index] ?? (await lab.run({ label, ...batch, probes: { line_coverage: true }, divisible: true }));
+    trials.push(trial);
     for (const event of (trial.events.line_coverage ?? []) as CoverageEvent[]) {
       // A test that fails only here, because tracing is slow or the order differs, is evidence of nothing.
       if (!("failed" in event) || wanted.has(event.failed)) coverage.add(event);
@@ -59,12 +69,17 @@ export async function locate(lab: Lab): Promise<Findings> {
     answer = interpret(lab, coverage, sample, open);
     lab.soFar = { suspects: answer.findings.suspects };
   }
+  if (earlier.length === 0) lab.store.experiments.saveTrial("locate", "latest", { state, trials } satisfies Kept);
 
   // With no passing test to clear it, any line that two failures share would seem to join them.
   for (const { cause, members } of coverage.passed.size > 0 ? answer.found : []) {
     for (const member of members) if (member.phase !== "collect") lab.store.experiments.setCause(member.id, cause);
   }
   return answer.findings;
+}
+
+function wasTraced([first]: Trial[], failure: Failure | undefined): boolean {
+  return first !== undefined && outcomeOf(first, failure?.nodeid ?? "").outcome === "failed";
 }
 
 function requireEvidence(trial: Trial, coverage: Coverage, asked: Failure[]): void {
@@ -101,16 +116,17 @@ function interpret(
   const caveat = traced.passing > 0 ? "This is a ranking, not proof." : "No passing test was there to clear any line.";
   const subject = lab.request.failure;
   const own = found.find(({ members }) => members.some((member) => member.id === subject?.id));
+  const ownSuspects = suspectsOf([suspicions.get(subject?.nodeid ?? "") ?? new Map()]).slice(0, SUSPECTS_FOR_ONE);
 
   const shown = own
-    ? own.suspects.slice(0, SUSPECTS_FOR_ONE).map((suspect) => describe(lab, suspect))
+    ? ownSuspects.map((suspect) => describe(lab, suspect))
     : found
         .slice(0, MOST_CAUSES_SHOWN)
         .flatMap((each) => each.suspects.slice(0, SUSPECTS_FOR_EACH).map((suspect, rank) => ({ each, suspect, rank })))
         .sort((a, b) => a.rank - b.rank)
         .map(({ each, suspect }) => ({ ...describe(lab, suspect), ...groupFields(each) }));
   const lead = own ?? (found[0] as Found);
-  const place = `${lead.cause.function} at ${lead.cause.file}:${lead.cause.line}`;
+  const place = `${shown[0]?.function} at ${shown[0]?.file}:${shown[0]?.line}`;
   const among = own ? "" : `Coverage suggests ${plural(found.length, "cause")}. `;
   const findings = {
     finding: `${among}The best suspect for ${plural(lead.members.length, "failure")} is ${place}. ${caveat}`,

@@ -3,7 +3,7 @@ import type { Line, Routine } from "./clues.ts";
 import type { Suspicion } from "./ranking.ts";
 
 /** A line is a fair answer for a failure when it has this much of the suspicion of that failure's best line. */
-const FAIR = 0.3;
+const FAIR = 0.2;
 
 export interface Suspect {
   /** The most suspect line of its function. */
@@ -40,9 +40,12 @@ export function groupByCoverage(suspicions: Map<string, Suspicion>): CoverageGro
   while (waiting.size > 0) {
     const votes = new Map<Line, { weight: number; nodeids: string[] }>();
     for (const [nodeid, suspicion] of waiting) {
+      const [favourite] = suspicion.keys();
       const [best = 0] = suspicion.values();
       for (const [line, share] of suspicion) {
         if (share < FAIR * best) break;
+        // Unrelated failures all run the common code, so a line that mostly passes draws no one away.
+        if (line.fails <= line.passes && line.routine !== favourite?.routine) continue;
         const vote = votes.get(line) ?? { weight: 0, nodeids: [] };
         vote.weight += share;
         vote.nodeids.push(nodeid);
