@@ -145,11 +145,11 @@ def of_missing_fixture(project: Project, longrepr: Any) -> dict[str, Any]:
     return {"error_type": "FixtureLookupError", "message": longrepr.errorstring, "frames": frames}
 
 
-def before_session(project: Project, error: BaseException | None) -> tuple[dict[str, Any], Any]:
+def before_session(project: Project, error: BaseException) -> tuple[dict[str, Any], Any]:
     """How a run ended that never got a session, and the node id and occurrence of a conftest that is to blame."""
     kind = type(error).__name__
-    if error is None or kind == "UsageError":
-        return {"ending": "usage_error", "exit_status": 4, "reason": error and str(error)}, None
+    if kind == "UsageError":
+        return {"ending": "usage_error", "exit_status": 4, "reason": str(error)}, None
     cause = unwrapped(error)
     reason = message_of(cause)
     if kind != "ConftestImportFailure":

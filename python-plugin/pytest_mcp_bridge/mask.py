@@ -30,7 +30,7 @@ WHOLE_NAME = any_case(NAME + r"\Z")
 BINDING = any_case(
     NAME + r"""(?:\\?['"]\]?)?(: ?(?:str|bytes) ?= ?| {0,12}(?:[=!]=|=>|=|:(?!:)) {0,4}|(?<=['"]), (?=b?['"]))"""
 )
-FLAG = any_case("--[a-z-]{0,24}?" + NAME + r"""( |', '|", ?")(?!-)([^\s'"]+)""")
+FLAG = any_case("--(?:[a-z]{1,12}-){0,3}?" + NAME + r"""( |', '|", ?")(?!-)([^\s'"]+)""")
 QUOTED = rule(
     r"""(?:Secret\w{0,8}\(|[\[(])?[bru]?(?:'{3}([^']*)|"{3}([^"]*)|'([^'\\\n]*(?:\\.[^'\\\n]*){0,500})"""
     r"""|"([^"\\\n]*(?:\\.[^"\\\n]*){0,500})|\\['"]([^\\\n]*))"""
@@ -54,6 +54,12 @@ URL_PASSWORD = rule(r"""(://[^\s:/@'"]{0,200}:)([^\s/'"]{1,400})(?=@)""")
 AFTER_PREFIX = rule(
     r"(\bBearer (?=[\w.~+/=-]{0,40}\d|[\w.~+/=-]{20})|\bBasic (?=[A-Za-z0-9+/]{6,200}=)"
     r"|hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w.~+/=-]{6,}"
+)
+# Most text holds no secret. Every name and every shape above contains one of these, which are quicker to rule out.
+NAME_HINT = rule("pass|secret|crede|auth|key|token|pw|cookie|session|jwt|sig")
+SHAPE_HINT = rule(
+    r"A[KS]IA|gh[pousr]_|b_pat_|glpat|xox|xapp|k_live|k_test|whsec|sk-|AIza|ya29|GOCSPX|npm_|hf_|shpat|dop_v1|pypi-"
+    r"|SG\.|eyJ|BEGIN|://|Bearer|Basic|hooks"
 )
 NO_SECRET = rule(r"(?:None|True|False|\d{1,3}|b?''|\[\]|\{\}|\(\)|)\Z|<(?:function|class|module) ")
 
@@ -117,10 +123,13 @@ class Masker:
         return MASK
 
     def text(self, text: str) -> str:
-        text = PRIVATE_KEY.sub(rf"\1{MASK}", text)
-        text = KEY_SHAPES.sub(lambda key: self.hide(key[0]), text)
-        text = URL_PASSWORD.sub(self.url, text)
-        text = AFTER_PREFIX.sub(rf"\1{MASK}", text)
+        if SHAPE_HINT.search(text):
+            text = PRIVATE_KEY.sub(rf"\1{MASK}", text)
+            text = KEY_SHAPES.sub(lambda key: self.hide(key[0]), text)
+            text = URL_PASSWORD.sub(self.url, text)
+            text = AFTER_PREFIX.sub(rf"\1{MASK}", text)
+        if not NAME_HINT.search(text.lower()):
+            return text
         text = FLAG.sub(self.flag, text)
         for value, expression in EXPLAINED.findall(text):
             if is_secret(re.sub(r"""['"\])(]{1,4}$""", "", expression), value):

@@ -114,8 +114,10 @@ class Recorder(Observer):
             self.retried.setdefault(nodeid, report)
             self.pending.pop(key, None)
         elif outcome == "failed":
+            # "contains 2 failed subtests" adds nothing to those two.
+            if not (key in self.pending and isinstance(report.longrepr, str) and "failed subtest" in report.longrepr):
+                self.write(extras.get("mcp_nodeid") or self.name(nodeid), report, key[1])
             self.pending[key] = report
-            self.write(extras.get("mcp_nodeid") or self.name(nodeid), report, key[1])
         elif when != "teardown" and "context" not in extras and (when == "call" or outcome == "skipped"):
             self.pending.setdefault(key, report)
         if when in ("teardown", "???"):
@@ -160,7 +162,7 @@ class Recorder(Observer):
 
     def finish(self) -> None:
         """Runs as a clean-up: after every hook that can change the exit status, and also when there was no session."""
-        escaping = sys.exc_info()[1]
+        escaping = None if sys.exc_info()[1] is self.outer_error else sys.exc_info()[1]
         facts: dict[str, Any] = {"ending": "internal_error"}
         with suppress(Exception):
             facts = self.ending(escaping)
@@ -176,6 +178,9 @@ class Recorder(Observer):
 
     def ending(self, escaping: BaseException | None) -> dict[str, Any]:
         if self.session is None:
+            if self.stop or escaping is None:
+                ending, reason = self.stop or ("no_tests", "pytest ended without starting a session.")
+                return {"ending": ending, "reason": reason}
             facts, failure = load("failure").before_session(self.project, escaping)
             if failure:
                 self.report.failed(failure[0], "error", failure[1], None)
@@ -191,7 +196,7 @@ class Recorder(Observer):
             return "collection_error", None
         if status == pytest.ExitCode.USAGE_ERROR:
             return "usage_error", str(escaping) if escaping else None
-        if status == pytest.ExitCode.INTERNAL_ERROR or (escaping and escaping is not self.outer_error):
+        if status == pytest.ExitCode.INTERNAL_ERROR or escaping:
             return "internal_error", repr(escaping) if escaping else None
         failed = self.report.counts["failure"] + self.report.counts["error"] > 0
         if not failed and any(self.config.getoption(o, False) for o in ("collectonly", "setuponly", "setupplan")):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import reprlib
+import sys
 from itertools import islice
 from os import environ
 from typing import Any
@@ -47,8 +48,9 @@ class BoundedRepr(reprlib.Repr):
 
     def repr_instance(self, x: Any, level: int) -> str:
         kind: Any = type(x)
-        # "<Cart object at 0x7f…>" tells nothing.
-        if kind.__repr__ is object.__repr__ and level >= self.maxlevel - 1 and getattr(x, "__dict__", None):
+        # "<Cart object at 0x7f…>" tells nothing. A library's fields would tell too much.
+        plain = kind.__repr__ is object.__repr__ and level >= self.maxlevel - 1 and getattr(x, "__dict__", None)
+        if plain and "-packages" not in str(getattr(sys.modules.get(kind.__module__), "__file__", "")):
             fields = [f"{name}={self.repr1(value, level - 1)}" for name, value in islice(vars(x).items(), self.maxdict)]
             return f"{kind.__name__}({', '.join(fields)})"
         return repr(x[: 2 * SLACK] if type(x) in (bytes, bytearray) else x)[: 2 * SLACK]

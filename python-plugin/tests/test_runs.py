@@ -55,6 +55,7 @@ def test_a_file_is_not_whole_under_last_failed_or_without_its_doctests(shop):
         ("raise KeyboardInterrupt", "", "interrupted", "KeyboardInterrupt"),
         ("pytest.exit('enough', 0)", "", "interrupted", "enough"),
         ("pass", "def pytest_runtest_logfinish(): 1 / 0", "internal_error", "ZeroDivisionError"),
+        ("pass", "def pytest_configure(): 1 / 0", "internal_error", "ZeroDivisionError"),
         ("pass", "def pytest_sessionfinish(): 1 / 0", "internal_error", "ZeroDivisionError"),
         ("pass", "def pytest_sessionfinish(session): session.exitstatus = 1", "failed", "No test failed"),
         ("pass", "import absent", "collection_error", "conftest.py failed to import. ModuleNotFoundError"),

@@ -57,10 +57,12 @@ def _masked(call: dict[str, Any]) -> dict[str, Any]:
             return [mask(name, item, last) for item in value]
         return clip(cleaner.repeats(value), VALUE_LIMIT) if last else cleaner.first_pass(name, value, VALUE_LIMIT)
 
-    values = {key: call[key] for key in ("arguments", "locals", "after", "yielded", "result", "raised") if key in call}
+    values: dict[str, Any] = {
+        key: call[key] for key in ("arguments", "locals", "after", "yielded", "result", "raised") if key in call
+    }
     for last in (False, True):
         values = {key: mask(call["function"], value, last) for key, value in values.items()}
-    return {key: value for key, value in {**call, **values}.items() if value not in ({}, None)}
+    return {key: values.get(key, value) for key, value in call.items() if value is not None and value != {}}
 
 
 class Visit:
