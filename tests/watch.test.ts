@@ -20,7 +20,7 @@ const SHOP = {
   "tests/test_a.py": "def test_plain():\n    assert len('a') == 1\n",
   "tests/test_b.py": "from prices import net\ndef test_net():\n    assert net(1) == 2\n",
   "tests/test_c.py": "from prices import tax\ndef test_tax():\n    assert tax(3) == 6\n",
-  "tests/test_d.py": "def test_rate():\n    assert open('rates.json').read() == '7'\n",
+  "tests/test_d.py": "def test_rate():\n    with open('rates.json') as file:\n        assert file.read() == '7'\n",
 };
 const WAITS = `
 import os, subprocess, sys, time
@@ -104,7 +104,7 @@ test("survives a syntax error, a broken conftest.py and a crash", async () => {
     causes: [{ error_type: "SyntaxError", count: 2 }],
   });
   shop.write({ "conftest.py": "import nowhere\n" });
-  expect(await watch.next("result")).toMatchObject({ verdict: "broken", reason: expect.stringContaining("nowhere") });
+  expect(await watch.next("result")).toMatchObject({ verdict: "red", reason: expect.stringContaining("nowhere") });
   shop.write({ "conftest.py": "", "prices.py": `import os\n${SHOP["prices.py"].replace("x * 2", "os._exit(0)")}` });
   expect(await watch.next("result")).toMatchObject({ ending: "crashed", reason: expect.stringContaining("test_tax") });
   shop.write({ "prices.py": SHOP["prices.py"] });
@@ -208,7 +208,7 @@ test("libraries are preloaded, but not when they are upgraded or read a variable
   const shop = project({
     "../site-packages/heavy.py": `import os, sys
 EARLY = "conftest" not in sys.modules
-MODE = os.environ.get("MODE")
+MODE = os.environ.get("SHOP_MODE")
 open(os.path.expanduser("~/imported-%s" % EARLY), "w").close()
 `,
     "conftest.py": "",
@@ -227,12 +227,14 @@ open(os.path.expanduser("~/imported-%s" % EARLY), "w").close()
   expect(await message()).toContain("(True, None)");
 
   await spareIsReady();
-  shop.write({ "../site-packages/heavy.new": shop.read("../site-packages/heavy.py").replace('"MODE"', '"MODE", 2') });
+  shop.write({
+    "../site-packages/heavy.new": shop.read("../site-packages/heavy.py").replace('"SHOP_MODE"', '"SHOP_MODE", 2'),
+  });
   renameSync(shop.path("../site-packages/heavy.new"), shop.path("../site-packages/heavy.py"));
   shop.write({ "settings.py": "# saved again\n" });
   expect(await message()).toContain(", 2)");
 
-  shop.write({ "settings.py": "import os\nos.environ['MODE'] = 'test'\n" });
+  shop.write({ "settings.py": "import os\nos.environ['SHOP_MODE'] = 'test'\n" });
   expect(await message()).toContain("(False, 'test')");
 });
 

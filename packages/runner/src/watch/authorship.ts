@@ -24,7 +24,7 @@ const CLOCK_MS = 10;
 // Deletions are timed when noticed, and a pipe behind our output writes just after the verdict.
 const AFTERMATH_MS = 100;
 // Runs in a row in which a file may change unexplained. People and agents do save source that often.
-const PATIENCE = { source: 25, input: 4, other: 1 };
+const PATIENCE = { source: 25, input: 4, other: 2 };
 
 export function isSetting(file: string): boolean {
   return SETTINGS.test(file);
