@@ -153,6 +153,36 @@ test("running a failing test first does not hide a failure that depends on order
   expect(watch.all("start").map((start) => start.trigger)).toEqual(["start", "change", "confirm", "change"]);
 });
 
+test("a file that counts on an earlier one for its imports is not broken by going first", async () => {
+  const shop = project({
+    "lib/tool.py": "",
+    "test_a.py": "import sys\nsys.path.append('lib')\n",
+    "test_b.py": "import tool\ndef test_one(): pass\n",
+  });
+  const watch = watching(shop);
+  await watch.next("result");
+  shop.edit("test_b.py", "test_one", "test_two");
+  expect(await watch.next("result")).toMatchObject({ verdict: "all_green", counts: { passed: 1 } });
+  shop.edit("test_b.py", "tool", "no_tool");
+  expect(await watch.next("result")).toMatchObject({ verdict: "red", causes: [{ error_type: "ModuleNotFoundError" }] });
+});
+
+test("says when the system has no watches left, and --poll then works", async () => {
+  const shop = project({
+    "test_a.py": "",
+    "../full.cjs": `require("fs").watch = () => { throw Object.assign(new Error("limit"), { code: "ENOSPC" }); };
+      require("module").syncBuiltinESMExports();`,
+  });
+  const env = { NODE_OPTIONS: "--require ../full.cjs" };
+  const limited = watching(shop, [], { env });
+  expect(await limited.next("notice")).toMatchObject({ kind: "watch_limit", hint: expect.stringContaining("--poll") });
+  await limited.stop();
+  const polling = watching(shop, ["--poll"], { env });
+  expect((await polling.next("result")).verdict).toBe("no_tests");
+  shop.write({ "test_a.py": "def test_a(): pass\n" });
+  expect((await polling.next("result")).verdict).toBe("all_green");
+});
+
 test("staged collection sets up a session fixture once, and keeps -x and warning filters true", async () => {
   const shop = project({
     ...SHOP,

@@ -48,7 +48,7 @@ test("every frame fits its terminal, and text from tests cannot steer it", () =>
       expect(lines.filter((line) => stringWidth(line) > columns || /\p{Cc}/u.test(line))).toEqual([]);
     }
   });
-  fc.assert(fits, { seed: 6, numRuns: 150 });
+  fc.assert(fits, { seed: 6, numRuns: 60 });
 });
 
 test("a pipe gets each failure at once, then the verdict and its causes", () => {

@@ -93,6 +93,16 @@ class Stages:
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+        """A file may count on an earlier one to extend sys.path, so a missing module is looked for again in turn."""
+        outcome = yield
+        if self.is_early and type(collector) is pytest.Module and outcome.excinfo is None:
+            report = outcome.get_result()
+            if report.failed and "ModuleNotFoundError" in str(report.longrepr):
+                self._found.append(collector)
+                outcome.force_result(pytest.CollectReport(collector.nodeid, "passed", None, []))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
         self, config: pytest.Config, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
