@@ -177,6 +177,7 @@ class Recorder(Observer):
             snapshot.tidy(self.project)
 
     def ending(self, escaping: BaseException | None) -> dict[str, Any]:
+        reason: str | None
         if self.session is None:
             if self.stop or escaping is None:
                 ending, reason = self.stop or ("no_tests", "pytest ended without starting a session.")
