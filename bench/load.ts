@@ -1,10 +1,9 @@
 /** 50 clients on loopback, over REST, Streamable HTTP and SSE, make 10,000 mixed requests. */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { benchEnv, CLI, elapsedMs, type Figure, median, scratch } from "./measure.ts";
+import { elapsedMs, type Figure, median, scratch } from "./measure.ts";
+import { startHttp } from "./support/http-server.ts";
 
 const CLIENTS = 50;
 const ROUNDS = 20;
@@ -20,19 +19,6 @@ const ROUTES = {
 
 /** Gives the result's text, and throws on anything but success. */
 type Caller = (tool: keyof typeof ROUTES, args: Record<string, string | number>) => Promise<string>;
-
-async function start(cwd: string) {
-  const env = { ...benchEnv(), HOST: "localhost", PORT: "0", MCP_PORT: "0" };
-  const child = spawn(process.execPath, [CLI, "start-http"], { cwd, env });
-  let log = "";
-  while (!log.includes("Ctrl+C")) log += (await once(child.stdout, "data", { signal: AbortSignal.timeout(30_000) }))[0];
-  const address = (path: string) => new URL(new RegExp(`http://localhost:\\d+/${path}`).exec(log)?.[0] ?? "");
-  async function stop(signal: NodeJS.Signals) {
-    child.kill(signal);
-    await once(child, "exit");
-  }
-  return { mcp: address("mcp"), sse: address("sse"), stop };
-}
 
 function overRest(base: URL): Caller {
   return async (tool, args) => {
@@ -89,7 +75,7 @@ async function lostWrites(call: Caller, names: string[]): Promise<number> {
 
 export default async (): Promise<Figure[]> => {
   const root = scratch({ "pytest.ini": "[pytest]\n" });
-  const server = await start(root);
+  const server = await startHttp(root);
   const errors: string[] = [];
   const times: number[] = [];
   const names: string[] = [];
@@ -114,7 +100,7 @@ export default async (): Promise<Figure[]> => {
 
   // What was acknowledged must be on disk, so it is read back by another process after a hard kill.
   await server.stop("SIGKILL");
-  const reader = await start(root);
+  const reader = await startHttp(root);
   const lost = await lostWrites(overRest(reader.sse), names);
   await reader.stop("SIGTERM");
 

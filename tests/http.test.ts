@@ -2,9 +2,11 @@ import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import { networkInterfaces } from "node:os";
+import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { callTool, connect } from "./support/client.ts";
 import { posted, rest, type Served, serve } from "./support/http.ts";
@@ -23,8 +25,10 @@ def pytest_runtest_logreport(report):
             print("POSTED", reply.status)
 `;
 
-async function clientOf(transport: SSEClientTransport | StreamableHTTPClientTransport): Promise<Client> {
-  const client = new Client({ name: "tests", version: "1" });
+async function clientOf(
+  transport: SSEClientTransport | StreamableHTTPClientTransport,
+  client = new Client({ name: "tests", version: "1" }),
+): Promise<Client> {
   await client.connect(transport);
   onTestFinished(() => client.close());
   return client;
@@ -101,6 +105,16 @@ describe("start-http", () => {
     expect((await rest(`${server.web}/api/failures?status=&query=test_many`)).body.total).toBe(24);
   });
 
+  test("a client is followed to a project with records; elsewhere it sees what was posted to the server", async () => {
+    const other = project();
+    const client = new Client({ name: "tests", version: "1" }, { capabilities: { roots: {} } });
+    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(other.root).href }] }));
+    await clientOf(new StreamableHTTPClientTransport(new URL(server.mcp)), client);
+    expect(await callTool(client, "list_failures", { query: "test_sum" })).toMatchObject({ total: 1 });
+    await other.call("register_pytest_failure", posted("test_own"));
+    expect((await callTool(client, "list_failures")).failures).toMatchObject([{ test_name: "test_own" }]);
+  });
+
   test("an experiment reports rising progress", async () => {
     const steps: number[] = [];
     const request = { name: "run_experiment", arguments: { kind: "reproduce", failure_id: "test_sum" } };
@@ -134,6 +148,13 @@ describe("start-http", () => {
   ])("%s is refused by name", async (_, route, body, status, cause) => {
     const reply = await rest(`${server.web}/api/${route}`, body);
     expect(reply).toEqual({ status, body: { error: expect.stringContaining(cause), hint: expect.any(String) } });
+  });
+
+  test("an oversized call is refused by name on both transports, and the session goes on", async () => {
+    for (const client of [await streamable(server.mcp), await clientOf(new SSEClientTransport(new URL(server.sse)))]) {
+      await expect(callTool(client, "example_tool", { message: "x".repeat(5_000_000) })).rejects.toThrow("4 MB");
+      expect(await callTool(client, "example_tool", { message: "still here" })).toBe("Processed: still here");
+    }
   });
 
   test("a foreign Host or Origin gets 403 everywhere, and nothing gets a CORS header", async () => {

@@ -1,5 +1,7 @@
 /** The projects that one server has open, each with its report watcher. */
-import { sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { projectFolder } from "@pytest-mcp/core/project-folder";
 import type { Project } from "../open-project.ts";
 import { type ProjectFlags, remember, settingsOf } from "../settings.ts";
 
@@ -10,6 +12,16 @@ function startFor(flags: ProjectFlags, folder: string | undefined): string | und
   if (value === null) return undefined;
   const holdsOurs = from === "working directory" && settingsOf(flags).root.value?.startsWith(value + sep);
   return holdsOurs ? undefined : folder;
+}
+
+/**
+ * Whether the folder's project has records of its own or is a git worktree. An HTTP client in any other folder wants
+ * the server's project: that is where its conftest.py posts.
+ */
+export function hasOwnRecords(flags: ProjectFlags, folder: string): boolean {
+  const root = settingsOf(flags, folder).root.value;
+  if (root === null) return false;
+  return existsSync(projectFolder(root)) || statSync(join(root, ".git"), { throwIfNoEntry: false })?.isFile() === true;
 }
 
 /** Nothing is kept of a failure to open, so the next call tries again. */

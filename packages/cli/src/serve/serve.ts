@@ -7,7 +7,7 @@ import { serveStdio } from "@pytest-mcp/server/mcp/stdio";
 import type { Service } from "@pytest-mcp/server/service";
 import type { ProjectFlags } from "../settings.ts";
 import type { Wanted } from "./listeners.ts";
-import { projectOpener } from "./projects.ts";
+import { hasOwnRecords, projectOpener } from "./projects.ts";
 import { isSilent, listenSettings, type ServeFlags, type TransportName, transportOf } from "./settings.ts";
 
 type Flags = ProjectFlags & ServeFlags;
@@ -68,7 +68,8 @@ async function overHttp(flags: Flags, version: string, wanted: Wanted): Promise<
   const { service, exitOnSignals } = createService(flags, version);
   exitOnSignals(() => sleep(SIGNAL_GRACE_MS));
   const { openListeners } = await import("./listeners.ts");
-  const lines = await openListeners(service, flags, wanted);
+  const followed = (folder?: string) => service.project(folder && hasOwnRecords(flags, folder) ? folder : undefined);
+  const lines = await openListeners({ ...service, project: followed }, flags, wanted);
   const project = await service.project().catch(logProblem);
   if (project) {
     const { root, dataDir } = project.settings;

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { WebStandardStreamableHTTPServerTransport as StreamableTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
-import { Problem } from "@pytest-mcp/core/errors";
+import { asProblem, Problem } from "@pytest-mcp/core/errors";
 import { connectMcp, parseMessage, type Transport } from "../mcp/server.ts";
 import type { Service } from "../service.ts";
 import { type App, jsonBody } from "./app.ts";
@@ -19,12 +19,20 @@ export function addStreamableHttp(app: App, service: Service): void {
   setInterval(() => sessions.endAbandoned(), SWEEP_MS).unref();
 
   app.all("/mcp", async (c) => {
+    let parsedBody: unknown;
+    try {
+      if (c.req.method === "POST") parsedBody = await jsonBody(c);
+    } catch (error) {
+      const { kind, message, hint } = asProblem(error);
+      const [code, status] = kind === "too_large" ? ([-32600, 413] as const) : ([-32700, 400] as const);
+      return c.json(rpcError(code, `${message} ${hint}`), status);
+    }
     const id = c.req.header("mcp-session-id");
     if (id !== undefined) {
       const held = sessions.hold(id);
       if (!held) return c.json(rpcError(-32001, "The session has ended. Send initialize to start another."), 404);
       c.env.outgoing.once("close", held.release);
-      return held.transport.handleRequest(c.req.raw);
+      return held.transport.handleRequest(c.req.raw, { parsedBody });
     }
     // The transport refuses anything but initialize, with the 400 that makes newer clients fall back to it.
     const transport: StreamableTransport = new StreamableTransport({
@@ -33,7 +41,7 @@ export function addStreamableHttp(app: App, service: Service): void {
       onsessionclosed: (closed) => sessions.end(closed),
     });
     await connectMcp(service, transport);
-    return transport.handleRequest(c.req.raw);
+    return transport.handleRequest(c.req.raw, { parsedBody });
   });
 }
 
