@@ -14,6 +14,7 @@ const DOUBTFUL = "token|auth|pwd|cookie|session[_-]?id|jwt|signature|(?<![a-z])(
 /** Only the end of a name counts: `token_count` and `password_file` hold no secret. */
 const NAME = `(?:(${SURE})|${DOUBTFUL})(?:s|\\d{1,2}|[_-]?(?:hash|value|str|bytes|b64|base|confirm|confirmation|header))?`;
 const WHOLE_NAME = new RegExp(`${NAME}$`, "i");
+const IS_NAME = new RegExp(`^${NAME}$`, "i");
 const BINDING = new RegExp(
   `${NAME}(?:\\\\?['"]\\]?)?(: ?(?:str|bytes) ?= ?| {0,12}(?:[=!]=|=>|=|:(?!:)) {0,4}|(?<=['"]), (?=b?['"]))`,
   "gi",
@@ -31,6 +32,7 @@ const EXPLAINED = /(?:where|and) {1,3}b?'([^'\n]{1,200})' = ([^\n]{1,300})/g;
 
 /** pytest shortens a long repr with "...", which must not let its two ends through. */
 const REST = "[\\w-]*(?:\\.\\.\\.[\\w-]+)?";
+const SHORTENED = /'([^'\n]{4,130}?)\.\.\.([^'\n]{4,130})'/g;
 const KEY_SHAPES = new RegExp(
   `(?<![\\w-])(?:${[
     "(?:AKIA|ASIA)[A-Z0-9]{8}",
@@ -70,16 +72,18 @@ function looksRandom(value: string): boolean {
   const word = value.replace(/^(?:Bearer|Basic|Token) /i, "");
   if (/^[\w-]{1,40}=[^\s;]{8}/.test(word)) return true;
   if (/\s|^[/~]/.test(word) || /^[A-Z_.]+$/.test(word) || !/[a-z]/i.test(word)) return false;
-  return word.length >= 12 || (word.length >= 6 && /\d/.test(word));
+  return word.length >= 12 || /secret/i.test(word) || (word.length >= 6 && /\d/.test(word));
 }
 
 /** Whether an unquoted value is source code or a plain constant, as in `login(password=password)`. */
-function isCode(value: string, separator: string, next: string): boolean {
+function isCode(value: string, separator: string, after: string): boolean {
+  const next = after[0];
   if (/^(?:None|True|False|null|true|false|str|bytes|\d{1,3}|[\W_]+)[:.]?$/.test(value)) return true;
-  if (next === "(" || next === "[" || next === "'" || next === '"') {
-    if (next === "(" || next === "[" ? /^[\w.]+$/.test(value) : /^[a-z]{1,2}$/.test(value)) return true;
-  }
+  if ((next === "(" || next === "[") && /^[\w.]+$/.test(value)) return true;
+  if ((next === "'" || next === '"') && /^[rfb]{1,2}$/.test(value)) return true;
   if (!/^[A-Za-z_.]+:?$/.test(value)) return false;
+  // A sentence: "wrong password: too short".
+  if (separator === ": " && /^ [a-z]/.test(after) && value.length < 10) return true;
   return /^ +[=!]|, /.test(separator) || next === "," || next === ")" || /^self\.|[a-z]\.[a-z_]+:?$|:$/.test(value);
 }
 
@@ -99,7 +103,7 @@ function valueAfter(text: string, at: number, sure: boolean, separator: string):
   const value = BARE.exec(text)?.[2];
   if (value === undefined) return at;
   const end = BARE.lastIndex;
-  const secret = (sure || looksRandom(value)) && !isCode(value, separator, text[end] ?? "");
+  const secret = (sure || looksRandom(value)) && !isCode(value, separator, text.slice(end, end + 2));
   return secret ? [end - value.length, end] : end;
 }
 
@@ -119,7 +123,14 @@ function maskByName(text: string, found: Set<string>): string {
 }
 
 function remember(found: Set<string>, value: string): void {
-  if (value.length >= 4 && value.length <= 500 && !value.includes(MASK) && found.size < MOST_REPEATS) found.add(value);
+  if (
+    value.length >= 4 &&
+    value.length <= 500 &&
+    !value.endsWith("\n") &&
+    !value.includes(MASK) &&
+    found.size < MOST_REPEATS
+  )
+    found.add(value);
 }
 
 function maskByShape(text: string, found: Set<string>): string {
@@ -148,13 +159,22 @@ function maskOnce(text: string, found: Set<string>): string {
   return maskByName(flagged, found);
 }
 
-/** A value known from one place is hidden everywhere, though an ordinary word only where it is a whole string. */
+/** A value known from one place is hidden everywhere, though a short word only where it stands alone. */
 function maskRepeats(text: string, found: Set<string>): string {
-  let masked = text;
-  for (const value of found) {
+  if (found.size === 0) return text;
+  const values = [...found].filter((value) => !/^[a-z_]+$/i.test(value) || !IS_NAME.test(value));
+  let masked = text.replace(SHORTENED, (all, head, tail) =>
+    values.some((value) => value.startsWith(head) && value.endsWith(tail)) ? `'${MASK}'` : all,
+  );
+  for (const value of values) {
     if (!masked.includes(value)) continue;
-    if (value.length >= 6 && /\d|[^\w .]/.test(value)) masked = masked.replaceAll(value, MASK);
-    else if (!WHOLE_NAME.test(value)) masked = masked.replaceAll(`'${value}'`, `'${MASK}'`);
+    const distinct = value.length >= 9 || (value.length >= 6 && /\d|[^\w .]/.test(value));
+    // In quotes, or as a line of pytest's diff.
+    const settings = distinct ? ["$"] : ["'$'", '"$"', "- $\n", "+ $\n"];
+    masked += "\n";
+    for (const setting of settings)
+      masked = masked.replaceAll(setting.split("$").join(value), setting.split("$").join(MASK));
+    masked = masked.slice(0, -1);
   }
   return masked;
 }

@@ -33,6 +33,24 @@ test("a secret among the locals is hidden in the rest of its record", () => {
   expect(maskRecord(record("opensesame"))).toEqual(record("***"));
 });
 
+test.each([
+  ["a diff", "{S}", "  - other\n  + {S}", "sesame"],
+  ["source code", "{S}", 'log_in("ann", "{S}")', "sesame"],
+  ["a sentence", "{S}", "cannot log in with {S}", "correcthorse"],
+  ["a shortened repr", "abcdefghijklmnopqrstuvwxyzABCDEF", "assert '{S}' == 'x'", "abcdefghijkl...tuvwxyzABCDEF"],
+])("a password among the locals is hidden in %s", (_, value, message, secret) => {
+  const masked = maskRecord({
+    locals: { password: `'${value.replace("{S}", secret)}'` },
+    message: message.replace("{S}", secret),
+  });
+  expect(masked.message).toBe(message.replace("{S}", "***"));
+});
+
+test("prose about a password stays, and so does the word itself when it is the password", () => {
+  expect(maskText("wrong password: too short")).toBe("wrong password: too short");
+  expect(maskText("password = 'password'\nKeyError: 'password'")).toBe("password = '***'\nKeyError: 'password'");
+});
+
 test("masking twice changes nothing", () => {
   const lines = [...table.kept, ...table.text.map((row) => row.text.join("").replaceAll("{S}", row.secret.join("")))];
   fc.assert(

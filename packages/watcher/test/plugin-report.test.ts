@@ -48,7 +48,7 @@ test("a run in a container that held one folder of the project maps onto it", ()
       {
         nodeid: "api/tests/test_a.py::test_a",
         anchor: "name",
-        occurrence: { message: "KeyError: 1", frames: [{ file: "api/shop/tax.py" }] },
+        occurrence: { frames: [{ file: "api/shop/tax.py" }] },
       },
     ],
   });

@@ -7,7 +7,6 @@ import { isSameFolder, type Origin, startOf } from "../origin.ts";
 import { Refusal } from "../refusal.ts";
 import { reportsFolder } from "../report-files.ts";
 import { addResult, anchor } from "../results.ts";
-import { typeIn } from "../stock/exception.ts";
 import { stockError } from "../stock/stock-error.ts";
 import type { Case, Suite } from "../xml/junit.ts";
 import { rebase } from "./rebase.ts";
@@ -22,16 +21,6 @@ export function runFactsOf({ properties }: Suite): RunFacts | undefined {
   return parts.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** These stand for no exception that a test raised, and their messages are sentences of their own. */
-const PSEUDO_TYPES = ["DocTestFailure", "FixtureLookupError"];
-
-/** Words a message as pytest does, `KeyError: 'pen'`, so that both kinds of report give a failure the same text. */
-function withType<T extends Pick<Occurrence, "error_type" | "message">>(error: T): T {
-  const { error_type: type, message } = error;
-  if (type === null || PSEUDO_TYPES.includes(type) || typeIn(message) === type) return error;
-  return { ...error, message: message === "" ? type : `${type}: ${message}` };
-}
-
 export function resultOf({ properties, verdicts }: Case): TestResult | undefined {
   const property = (wanted: string) => properties.find(([name]) => name === wanted)?.[1];
   const nodeid = property("nodeid");
@@ -42,9 +31,7 @@ export function resultOf({ properties, verdicts }: Case): TestResult | undefined
   const verdict = verdicts.find(({ tag }) => tag !== "skipped");
   if (!verdict) return result;
   const described = parseJson(errorSchema, property("pytest_mcp.error"));
-  const occurrence: Occurrence = described
-    ? withType({ ...described, causes: described.causes?.map(withType), traceback: verdict.body })
-    : stockError(verdict);
+  const occurrence: Occurrence = described ? { ...described, traceback: verdict.body } : stockError(verdict);
   if (worker) occurrence.worker = worker;
   return { ...result, outcome: verdict.tag === "flakyFailure" ? "flaky" : "failed", occurrence };
 }
