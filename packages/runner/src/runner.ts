@@ -1,6 +1,5 @@
 /** Executes tests for the tools: plain runs, and experiments. */
 import { realpathSync } from "node:fs";
-import { Problem } from "@pytest-mcp/core/errors";
 import type { Call, ExperimentRequest, ExperimentResult, Reports, Runner, Snapshots } from "@pytest-mcp/core/ports";
 import type { Store } from "@pytest-mcp/core/store/store";
 import { shellCommand } from "@pytest-mcp/core/text";
@@ -68,12 +67,9 @@ async function experiment(
   deadline: number,
 ): Promise<ExperimentResult> {
   const { kind, failure, target } = request;
-  const perform = EXPERIMENTS[kind];
-  if (!perform)
-    throw new Problem("invalid", `There is no experiment ${kind}.`, `Use ${Object.keys(EXPERIMENTS).join(", ")}.`);
   const own = store.runs.get(failure?.last_run ?? null);
-  const { args, paths, cwd, seed } = (own?.details.local ? own : store.runs.latestLocal())?.details ?? {};
-  const recorded = { args, paths, cwd, seed: own?.details.seed ?? seed };
+  const { args, paths, cwd, rootdir, seed } = (own?.details.local ? own : store.runs.latestLocal())?.details ?? {};
+  const recorded = { args, paths, cwd, rootdir, seed: own?.details.seed ?? seed };
   const given = JSON.stringify({ kind, failure_id: failure?.id, target });
   const command = shellCommand(["pytest-mcp-server", "call", "run_experiment", given]);
 
@@ -83,7 +79,7 @@ async function experiment(
     const lab = new Lab({ interpreter, store, snapshots, request, recorded, processes, now, call, deadline });
     let findings: Findings;
     try {
-      findings = await perform(lab);
+      findings = await EXPERIMENTS[kind](lab);
     } catch (error) {
       if (error instanceof OutOfTime) {
         return { status: "partial", kind, finding: error.message, ...lab.soFar, pytest_runs: lab.trials, command };

@@ -51,41 +51,61 @@ export function openScratch(root: string, env: Env, git: Git, now: string): Scra
   const extras = findExtras(root, listingOf(now), foldersOf(listingOf(now).keys()));
   let previous = listingOf(now);
 
+  function update({ snapshot = now, files = {} }: Version): boolean {
+    if (!git(["read-tree", "--reset", "-u", snapshot], { checkout })) return false;
+    const listing = listingOf(snapshot);
+    for (const [file, { blob }] of listing) if (previous.get(file)?.blob !== blob) forgetBytecode(join(folder, file));
+    previous = listing;
+
+    const laid = Object.entries(files).map(([file, wanted]) => {
+      if (wanted === null) return { file, content: null };
+      if (typeof wanted === "string") return { file, content: Buffer.from(wanted), mode: listing.get(file)?.mode };
+      const mode = listingOf(wanted.snapshot).get(file)?.mode;
+      return { file, content: mode ? readFile(git, wanted.snapshot, file) : null, mode };
+    });
+    const present = new Set(listing.keys());
+    for (const { file, content } of laid) content ? present.add(file) : present.delete(file);
+    const folders = foldersOf(present);
+    const wanted = [...extras].filter(([path]) => !present.has(path) && !folders.has(path));
+    // A folder of ignored files in a package that this version lacks would make that package importable.
+    const placed = new Map<string, Extra>();
+    for (const [path, extra] of wanted) {
+      const parent = posix.dirname(path);
+      if (parent === "." || folders.has(parent) || placed.get(parent) === "folder") placed.set(path, extra);
+    }
+
+    prune(folder, "", (path, isFolder) =>
+      isFolder
+        ? folders.has(path) || placed.get(path) === "folder"
+        : present.has(path) || (placed.get(path) ?? "folder") !== "folder",
+    );
+    for (const { file, content, mode } of laid) if (content) write(folder, file, content, mode);
+    for (const [path, extra] of placed) place(join(root, path), join(folder, path), extra);
+    return true;
+  }
+
   return {
     folder,
-    checkOut({ snapshot = now, files = {} }) {
-      if (!git(["read-tree", "--reset", "-u", snapshot], { checkout })) return false;
-      const listing = listingOf(snapshot);
-      for (const [file, { blob }] of listing) if (previous.get(file)?.blob !== blob) forgetBytecode(join(folder, file));
-      previous = listing;
-
-      const laid = Object.entries(files).map(([file, wanted]) => {
-        if (wanted === null) return { file, content: null };
-        if (typeof wanted === "string") return { file, content: Buffer.from(wanted), mode: listing.get(file)?.mode };
-        const mode = listingOf(wanted.snapshot).get(file)?.mode;
-        return { file, content: mode ? readFile(git, wanted.snapshot, file) : null, mode };
-      });
-      const present = new Set(listing.keys());
-      for (const { file, content } of laid) content ? present.add(file) : present.delete(file);
-      const folders = foldersOf(present);
-      const wanted = [...extras].filter(([path]) => !present.has(path) && !folders.has(path));
-      // A folder of ignored files in a package that this version lacks would make that package importable.
-      const placed = new Map<string, Extra>();
-      for (const [path, extra] of wanted) {
-        const parent = posix.dirname(path);
-        if (parent === "." || folders.has(parent) || placed.get(parent) === "folder") placed.set(path, extra);
+    checkOut(version) {
+      try {
+        if (update(version)) return true;
+      } catch {
+        // Starting afresh mends it, or else fails in the same way.
       }
-
-      prune(folder, "", (path, isFolder) =>
-        isFolder
-          ? folders.has(path) || placed.get(path) === "folder"
-          : present.has(path) || (placed.get(path) ?? "folder") !== "folder",
-      );
-      for (const { file, content, mode } of laid) if (content) write(folder, file, content, mode);
-      for (const [path, extra] of placed) place(join(root, path), join(folder, path), extra);
-      return true;
+      // A test may have left a folder read-only, and a kill may have torn the index.
+      makeWritable(folder);
+      for (const path of [folder, checkout.index]) remove(path);
+      fs.mkdirSync(folder, { recursive: true });
+      lendHistory(root, folder, env);
+      return update(version);
     },
   };
+}
+
+function makeWritable(folder: string): void {
+  if (!statusOf(folder)?.isDirectory()) return;
+  fs.chmodSync(folder, 0o700);
+  for (const name of fs.readdirSync(folder)) makeWritable(join(folder, name));
 }
 
 function foldersOf(files: Iterable<string>): Set<string> {

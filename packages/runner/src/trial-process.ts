@@ -1,14 +1,14 @@
 /** Runs one trial's pytest process, with the next one's interpreter already starting. */
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { RunDetails } from "@pytest-mcp/core/records";
 import { type Interpreter, type Spare, startSpare } from "./launch.ts";
 import { reusableOptions } from "./options.ts";
 import { filesOf, readTrial, type Trial, type TrialSpec } from "./trial.ts";
 
 /** The run whose working directory, options and seed the trials take. */
-export type Recorded = Pick<RunDetails, "args" | "paths" | "cwd" | "seed">;
+export type Recorded = Pick<RunDetails, "args" | "paths" | "cwd" | "rootdir" | "seed">;
 
 export interface TrialPlace {
   /** The scratch copy, or the project itself where there can be none. */
@@ -23,6 +23,17 @@ export interface TrialProcesses {
   run(spec: TrialSpec, place: TrialPlace): Promise<Trial>;
   close(): Promise<void>;
 }
+
+/** In pytest's order of preference, each with the text that it must hold to count. */
+const SETTINGS_FILES = {
+  "pytest.toml": "",
+  ".pytest.toml": "",
+  "pytest.ini": "",
+  ".pytest.ini": "",
+  "pyproject.toml": "[tool.pytest",
+  "tox.ini": "[pytest]",
+  "setup.cfg": "[tool:pytest]",
+};
 
 export function trialProcesses(interpreter: Interpreter, recorded: Recorded, vary: boolean): TrialProcesses {
   const { root, env } = interpreter;
@@ -67,7 +78,7 @@ export function trialProcesses(interpreter: Interpreter, recorded: Recorded, var
         );
         const exit = await spare.run({
           cwd,
-          args: ["-o", `cache_dir=${join(exchange, "cache")}`, ...args],
+          args,
           env: { PYTEST_MCP_TRIAL: exchange },
           plugins: ["neutral", "trial", ...Object.keys(probes)].map((name) => `pytest_mcp_probe.${name}`),
           record: false,
@@ -104,5 +115,16 @@ function argumentsFor(spec: TrialSpec, recorded: Recorded, root: string, folder:
   }
   const files = filesOf([...(spec.paths ?? []), ...(spec.tests ?? [])]).map((file) => join(folder, file));
   const present = files.filter(existsSync);
-  return present.length > 0 ? [...moved(reusableOptions(recorded)), ...present] : null;
+  if (present.length === 0) return null;
+  // pytest looks for settings upwards from its paths, and from a single file it may meet other ones first.
+  const rootdir = join(folder, recorded.rootdir ?? ".", sep);
+  const settings = recorded.rootdir && present.every((file) => file.startsWith(rootdir)) && settingsIn(rootdir);
+  return [...(settings ? ["-c", settings] : []), ...moved(reusableOptions(recorded)), ...present];
+}
+
+function settingsIn(folder: string): string | undefined {
+  const holds = ([name, section]: [string, string]) =>
+    existsSync(join(folder, name)) && readFileSync(join(folder, name), "utf8").includes(section);
+  const [name] = Object.entries(SETTINGS_FILES).find(holds) ?? [];
+  return name && join(folder, name);
 }

@@ -68,7 +68,7 @@ def test_logo(): assert open("logo.bin", "rb").read()
     expect(files()).toEqual(before);
     const { groups } = await call("analyze_failures", { group_by: "root_cause" });
     expect(groups.map((group: { id: string }) => group.id).sort()).toEqual(
-      result.edits.map((edit: { group_id: string }) => edit.group_id).sort(),
+      [...new Set(result.edits.map((edit: { group_id: string }) => edit.group_id))].sort(),
     );
   });
 

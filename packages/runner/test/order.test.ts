@@ -77,6 +77,16 @@ def test_victim(): assert not ("SHOP_MODE" in os.environ and os.getcwd().endswit
     expect(files()).toEqual(before);
   });
 
+  it("uses the settings that the run used, not a nearer file's", async () => {
+    const { shop, experiment } = workbench({
+      "pytest.ini": "[pytest]\npython_functions = check_*\naddopts = -p no:cacheprovider --strict-config\n",
+      "part/pytest.ini": "[pytest]\n",
+      "part/test_a.py": "def check_a(): assert False\n",
+    });
+    await shop.pytest();
+    expect((await experiment("find_polluter", "check_a")).reason).toContain("fails alone (AssertionError");
+  });
+
   it("finds a later file that pollutes when imported", async () => {
     const { shop, experiment } = workbench({
       "app.py": "LIMIT = 1\n",

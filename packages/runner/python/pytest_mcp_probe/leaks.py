@@ -76,6 +76,7 @@ class Leaks:
         self._channel = channel
         self._settings = channel.settings("leaks")
         self._start: Moment | None = None
+        self._first: pytest.Item | None = None
         self._imported: dict[str, dict[str, str]] = {}
         self._fixtures: list[tuple[Any, object, dict[str, str]]] = []
         self._found: dict[object, dict[str, str]] = {}
@@ -102,11 +103,22 @@ class Leaks:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
+        if self._start is None:
+            self._start = Moment(self._channel)
+            self._first = item
+        else:
+            self._report(item)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> None:
+        """Run alone, the victim shows what its own fixtures change, which is nobody's leak."""
+        if item is self._first:
+            self._report(item)
+
+    def _report(self, item: pytest.Item) -> None:
         # A polluter may have broken the very functions that this needs, and that must not change the outcome.
         with suppress(Exception):
-            if self._start is None:
-                self._start = Moment(self._channel)
-            elif self._channel.project.nodeid(item) == self._settings["victim"]:
+            if self._start is not None and self._channel.project.nodeid(item) == self._settings["victim"]:
                 self._compare(self._start, Moment(self._channel))
                 self._channel.emit("leaks", list(self._found.values())[:_MOST_LEAKS])
 

@@ -77,5 +77,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Iterator[None]
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> Iterator[None]:
-    _overwrite(config.option, channel_of(config))
+    channel = channel_of(config)
+    _overwrite(config.option, channel)
+    if config.pluginmanager.has_plugin("cacheprovider"):
+        # With -o, this would be an unknown setting wherever the cache is switched off.
+        config._inicache["cache_dir"] = os.path.join(channel.folder, "cache")
     yield

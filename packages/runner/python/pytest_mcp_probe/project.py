@@ -20,6 +20,7 @@ class Project:
         others = {sys.prefix, sys.base_prefix, _OURS, os.path.join(os.path.dirname(_OURS), "pytest_mcp_bridge")}
         folders = (os.path.join(os.path.realpath(folder), "") for folder in others)
         self._foreign = tuple(f for f in folders if f.startswith(self._prefix) and f != self._prefix)
+        self._folders: dict[str, str] = {}
         self._known: dict[str, str | None] = {}
 
     def relative(self, path: object) -> str | None:
@@ -46,7 +47,14 @@ class Project:
             return None
 
     def _resolve(self, path: str) -> str | None:
-        real = os.path.join(os.path.realpath(path), "")
+        # Every imported module comes through here, and most share their folder with others.
+        folder, name = os.path.split(path)
+        if name in ("", ".", "..") or not os.path.isabs(path) or os.path.islink(path):
+            real = os.path.join(os.path.realpath(path), "")
+        else:
+            if folder not in self._folders:
+                self._folders[folder] = os.path.realpath(folder)
+            real = os.path.join(self._folders[folder], name, "")
         if not real.startswith(self._prefix) or real.startswith(self._foreign):
             return None
         parts = real[len(self._prefix) : -1].split(os.sep)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import linecache
 import os
 from collections.abc import Generator, Iterator
@@ -13,6 +14,15 @@ import pytest
 from pytest_mcp_probe.channel import Channel, channel_of
 from pytest_mcp_probe.redirect import Redirect
 from pytest_mcp_probe.time_limit import TimeLimit, TimeLimitReached
+
+_USUAL, _SELDOM = gc.get_threshold()[0], 1_000_003
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests() -> Iterator[None]:
+    """Importing mostly adds objects that stay, so garbage is seldom collected until the tests begin."""
+    gc.set_threshold(_SELDOM)
+    yield
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -89,6 +99,9 @@ class Trial:
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._emit(collected=[self._channel.project.nodeid(item) for item in session.items])
         self._check_imports()
+        gc.freeze()
+        if gc.get_threshold()[0] == _SELDOM:
+            gc.set_threshold(_USUAL)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Iterator[None]:

@@ -30,7 +30,10 @@ export async function findBreakingEdit(lab: Lab): Promise<Findings> {
 
   const { found, neverPassed, notTheFiles, unrecorded } = await findBaselines(lab, failures);
   const unexplained = new Map([
-    ["fails on the files it last passed on too: look at packages, ignored files, services and the date", notTheFiles],
+    [
+      "fails on the files it last passed on too: look at order, packages, ignored files, services and the date",
+      notTheFiles,
+    ],
     ["last passed on files that no snapshot or commit holds", unrecorded],
   ]);
   const explain = (reason: string, some: Failure[]) =>
@@ -132,7 +135,8 @@ function proofOf({ name, files, failures }: Baseline, { hunks, tests, masked }: 
   // By place and text, so that the same edit found in another call or from another baseline has the same group.
   const identity = hunks.map((hunk) => [leadOf(hunk).file, leadOf(hunk).line, diffOf(hunk)]);
   const key = `edit:${createHash("sha1").update(JSON.stringify(identity)).digest("hex")}`;
-  const broken = failures.filter(({ nodeid }) => tests.includes(nodeid));
+  const nodeids = new Set(tests);
+  const broken = failures.filter(({ nodeid }) => nodeids.has(nodeid));
   const raised = broken[0]?.traits.places.at(-1);
   const causes = hunks.map((hunk): Cause => {
     const { file, line, whole } = leadOf(hunk);

@@ -29,13 +29,13 @@ export async function findPolluter(lab: Lab): Promise<Findings> {
   /** A suspect is a test to run first, or a file only to import. */
   function after(suspects: string[], repeat = 0): Promise<Trial> {
     const since = suspects.some(isImport) ? "imports" : "tests";
-    // Recording state is slow, so it is kept for one suspect and for the repeats of a few.
-    const couldBeAnswer = suspects.length === 1 || (repeat > 0 && suspects.length > 1 && suspects.length <= 50);
+    // Recording state is slow, so it is kept for the control, for one suspect, and for the repeats of a few.
+    const recording = suspects.length <= (repeat > 0 ? 50 : 1);
     return lab.run({
       label: suspects.length === 0 ? `${failure.test_name} alone` : `after ${plural(suspects.length, "suspect")}`,
       paths: filesOf([...suspects, victim]).sort(),
       tests: [...suspects.filter((suspect) => !isImport(suspect)), victim],
-      probes: couldBeAnswer ? { leaks: { victim, since } } : undefined,
+      probes: recording ? { leaks: { victim, since } } : undefined,
       repeat,
     });
   }
@@ -83,7 +83,9 @@ export async function findPolluter(lab: Lab): Promise<Findings> {
   }
 
   const last = await after(polluters, several ? 1 : 0);
-  const leaks = (last.events.leaks?.[0] ?? []) as Leak[];
+  const leaksOf = ({ events }: Trial) => (events.leaks?.[0] ?? []) as Leak[];
+  const own = new Set(leaksOf(await after([])).map((leak) => JSON.stringify(leak)));
+  const leaks = leaksOf(last).filter((leak) => !own.has(JSON.stringify(leak)));
   const shown = outcomeOf(last, victim).error ?? error;
   const leaked = likeliestFirst(leaks, stackOf(shown)).slice(0, LEAKS_SHOWN);
   return {

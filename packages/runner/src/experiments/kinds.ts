@@ -8,7 +8,7 @@ import { locate } from "./locate/locate.ts";
 import { reproduce } from "./reproduce.ts";
 import { verifyFix } from "./verify-fix.ts";
 
-export const EXPERIMENTS: Partial<Record<ExperimentKind, (lab: Lab) => Promise<Findings>>> = {
+export const EXPERIMENTS: Record<ExperimentKind, (lab: Lab) => Promise<Findings>> = {
   reproduce,
   locate,
   find_polluter: findPolluter,

@@ -92,9 +92,14 @@ function isRemark(line: string): boolean {
   return /^\s*(#|$)/.test(line);
 }
 
-/** Only comments and blank lines, which seldom matter. Inside a string they can, so they are still tried. */
+/** It changes only comments and blank lines, which seldom matter. Inside a string they can, so they are still tried. */
 export function isQuiet({ file, removed, added, whole }: Piece): boolean {
-  return !whole && file.endsWith(".py") && [...removed, ...added].every(isRemark);
+  const code = (lines: string[]) =>
+    lines
+      .map((line) => line.replace(/#[^'"#]*$/, "").trimEnd())
+      .filter((line) => !isRemark(line))
+      .join("\n");
+  return !whole && file.endsWith(".py") && code(removed) === code(added);
 }
 
 /** What to lay over the present files so that, of `all` the pieces since `baseline`, only `applied` remain. */

@@ -94,11 +94,13 @@ class Round {
   }
 
   async *culprits(): AsyncGenerator<Pick<Culprit, "hunks" | "tests">> {
-    for (const unit of await this.suspects()) {
-      if (this.pending.size === 0) break;
-      const outcomes = await this.attempt(unit.flat(), [...this.pending], `${place(unit)} alone`);
-      for (const test of outcomes.keys()) {
-        if (this.pending.has(test) && this.matches(test, outcomes)) yield await this.prove(unit, test, outcomes);
+    for (const { unit, tests } of await this.suspects()) {
+      for (const guess of guessesFor(unit)) {
+        if (!tests.some((test) => this.pending.has(test))) break;
+        const outcomes = await this.attempt(guess.flat(), [...this.pending], `${place(guess)} alone`);
+        for (const test of outcomes.keys()) {
+          if (this.pending.has(test) && this.matches(test, outcomes)) yield await this.prove(guess, test, outcomes);
+        }
       }
     }
     this.settleByProved();
@@ -114,23 +116,18 @@ class Round {
    * Trial b applies the units whose number has bit b set. The trials in which a test shows its error then spell the
    * number of its unit, if one unit is to blame. Most suspected first.
    */
-  private async suspects(): Promise<Unit[]> {
+  private async suspects(): Promise<{ unit: Unit; tests: string[] }[]> {
     const { units } = this;
-    if (units.length <= 2) return units;
+    if (units.length <= 2) return units.map((unit) => ({ unit, tests: [...this.pending] }));
     const numbers = new Map([...this.pending].map((test) => [test, 0]));
     for (let bit = 1; bit < units.length; bit *= 2) {
       const half = units.filter((_, number) => number & bit);
       const outcomes = await this.attempt(half.flat(2), [...this.pending], `${half.length} of ${units.length} edits`);
       for (const [test, number] of numbers) if (this.matches(test, outcomes)) numbers.set(test, number + bit);
     }
-    const votes = units.map((unit, number) => ({
-      unit,
-      count: [...numbers.values()].filter((n) => n === number).length,
-    }));
-    return votes
-      .filter(({ count }) => count > 0)
-      .sort((a, b) => b.count - a.count)
-      .map(({ unit }) => unit);
+    return units
+      .map((unit, number) => ({ unit, tests: [...numbers.keys()].filter((test) => numbers.get(test) === number) }))
+      .sort((a, b) => b.tests.length - a.tests.length);
   }
 
   /**
@@ -223,6 +220,13 @@ class Round {
     if (!target || !seen || !this.resembles(test, outcomes)) return false;
     return this.unsteady.has(test) || signatureOf(seen) === signatureOf(target);
   }
+}
+
+/** A fault is usually one line, and more often a changed line than an added one. The whole unit comes last. */
+function guessesFor(unit: Unit): Hunk[][] {
+  const code = unit.flat().filter((piece) => !isQuiet(piece));
+  if (code.length > 4 || unit.flat().length === 1) return [unit];
+  return [...code.sort((a, b) => b.removed.length - a.removed.length).map((piece) => [[piece]]), unit];
 }
 
 /** The one line of a hunk that is enough, if there is one. Halves of a hunk often do not parse, so few are tried singly. */
