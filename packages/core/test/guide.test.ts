@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { guide } from "../src/guide/guide.ts";
+import { toolsOf } from "../src/invoke.ts";
 
 test("every topic has a short page of its own, and the index lists it", () => {
   const { available_topics, docs: index } = guide("ALL");
@@ -10,6 +11,14 @@ test("every topic has a short page of its own, and the index lists it", () => {
     expect(page.docs).toMatch(/^# /);
     expect(page.docs.length).toBeLessThan(2000);
     expect(index).toContain(`\`${topic}\``);
+  }
+});
+
+test("the api page lists exactly each tool's arguments", () => {
+  const rows = guide("api").docs.split("\n");
+  for (const { name, input } of toolsOf({ run: true })) {
+    const cell = rows.find((row) => row.startsWith(`| \`${name}\``))?.split("|")[2];
+    expect(cell?.match(/(?<=`)\w+(?=`)/g)?.sort(), name).toEqual(Object.keys(input.shape).sort());
   }
 });
 

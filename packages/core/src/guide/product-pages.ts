@@ -72,9 +72,9 @@ Finishing step 9 does not resolve a failure; a passing run does.`,
 |---|---|---|
 | \`register_pytest_failure\` | \`test_name\`*, \`file_path\`*, \`line_number\`*, \`error_message\`*, \`traceback\`*, \`locals\` | \`POST /api/failures\` |
 | \`list_failures\` | \`status\`, \`group_id\`, \`query\`, \`limit\`, \`offset\` | \`GET /api/failures\` |
-| \`get_failure_info\` | \`failure_id\`* | \`GET /api/failures/:id\` |
-| \`debug_with_principle\` | \`failure_id\`*, \`analysis\`, \`principle_number\` | \`POST /api/debug\` |
-| \`analyze_failures\` | \`group_by\`, \`time_range\`, \`include_resolved\` | \`GET /api/analytics\` |
+| \`get_failure_info\` | \`failure_id\`*, \`occurrence\`, \`part\`, \`offset\` | \`GET /api/failures/:id\` |
+| \`debug_with_principle\` | \`failure_id\` or \`group_id\`, \`analysis\`, \`principle_number\` | \`POST /api/debug\` |
+| \`analyze_failures\` | \`group_by\`, \`time_range\`, \`include_resolved\`, \`limit\`, \`offset\` | \`GET /api/analytics\` |
 | \`generate_debug_prompt\` | \`failure_id\` or \`group_id\`, \`prompt_style\` | \`GET /api/prompt\` |
 | \`pytest_docs_guide\` | \`topic\` | \`GET /api/docs\` |
 | \`example_tool\` | \`message\`* | |
@@ -134,7 +134,7 @@ Pages update when a run lands, and load nothing from the network.`,
 
 \`time_range\` is \`all\` (default), \`today\`, \`week\` or \`month\`. \`include_resolved: true\` adds failures that have ended.
 
-Group ids are stable; \`list_failures\` and \`generate_debug_prompt\` take one as \`group_id\`. A group made from tracebacks is a guess. \`run_experiment\` with \`find_breaking_edit\` turns it into proof, and \`locate\` improves it when the tests never passed.`,
+Group ids are stable; \`list_failures\`, \`generate_debug_prompt\` and \`debug_with_principle\` take one as \`group_id\`, and a note on a group reaches every member. A group made from tracebacks is a guess. \`run_experiment\` with \`find_breaking_edit\` turns it into proof, and \`locate\` improves it when the tests never passed.`,
   },
   {
     topic: "prompts",
