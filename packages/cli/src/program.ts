@@ -6,8 +6,6 @@ import { addClaudeCommands } from "./claude/commands.ts";
 import { addServeCommands } from "./serve/commands.ts";
 import { addWatchCommand } from "./watch/command.ts";
 
-export const VERSION = manifest.version;
-
 function count(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
   return Number(text);
@@ -89,7 +87,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
   const program = new Command("pytest-mcp-server")
     .description("Puts every pytest failure on record for Claude, with the evidence to debug it.")
-    .version(VERSION, "-v, --version")
+    .version(manifest.version, "-v, --version")
     .option("--project <folder>", "the project's root (default: found from the working directory)")
     .option("-d, --data-dir <folder>", "where the store is (default: .pytest-mcp in the project)")
     .option("--reports <path>", "also read this report or folder; may be repeated", (path, paths: string[] = []) => [
@@ -100,7 +98,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Run `pytest-mcp-server help` for the commands and their flags.")
     .exitOverride();
-  addServeCommands(program, VERSION);
+  addServeCommands(program);
   program
     .command("run [pytest-args...]")
     .description("run the project's pytest with the bundled plugin; put pytest's arguments after --")

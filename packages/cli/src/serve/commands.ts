@@ -21,17 +21,15 @@ function withMcpFlags(command: Command): Command {
     .option("--no-web-ui", "serve neither the dashboard nor REST");
 }
 
-export function addServeCommands(program: Command, version: string): void {
+export function addServeCommands(program: Command): void {
   const serving = () => import("./serve.ts");
   withMcpFlags(program.command("start").option("--transport <name>", "stdio (default), http-stream or sse"))
     .description("the MCP server, with the report watcher inside")
-    .action(async (_, command) => (await serving()).start(command.optsWithGlobals(), version));
+    .action(async (_, command) => (await serving()).start(command.optsWithGlobals()));
   withMcpFlags(program.command("start-http"))
     .description("start --transport http-stream")
-    .action(async (_, command) =>
-      (await serving()).start({ ...command.optsWithGlobals(), transport: "http-stream" }, version),
-    );
+    .action(async (_, command) => (await serving()).start({ ...command.optsWithGlobals(), transport: "http-stream" }));
   withListenFlags(program.command("ui"))
     .description("the dashboard and REST")
-    .action(async (_, command) => (await serving()).ui(command.optsWithGlobals(), version));
+    .action(async (_, command) => (await serving()).ui(command.optsWithGlobals()));
 }

@@ -5,6 +5,7 @@ import { asProblem } from "@pytest-mcp/core/errors";
 import { printable } from "@pytest-mcp/core/text";
 import { serveStdio } from "@pytest-mcp/server/mcp/stdio";
 import type { Service } from "@pytest-mcp/server/service";
+import manifest from "../../../../package.json" with { type: "json" };
 import type { ProjectFlags } from "../settings.ts";
 import type { Wanted } from "./listeners.ts";
 import { hasOwnRecords, projectOpener } from "./projects.ts";
@@ -24,14 +25,20 @@ function logProblem(error: unknown): void {
   log(`${message} ${hint}`);
 }
 
-function createService(flags: Flags, version: string) {
+function createService(flags: Flags) {
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
   // A client that closed our stderr must not take the server down with it, and nor must one call's bug.
   process.stderr.on("error", () => {});
   process.on("unhandledRejection", logProblem);
   const project = projectOpener(flags, logProblem);
-  const service = { version, run: flags.run !== false, project, stopping: stop.signal, log } satisfies Service;
+  const service = {
+    version: manifest.version,
+    run: flags.run !== false,
+    project,
+    stopping: stop.signal,
+    log,
+  } satisfies Service;
 
   function exitOnSignals(settled: () => Promise<void>): void {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => exit(settled, SIGNAL_GRACE_MS));
@@ -44,8 +51,8 @@ function createService(flags: Flags, version: string) {
   return { service, exit, exitOnSignals };
 }
 
-async function overStdio(flags: Flags, version: string): Promise<void> {
-  const { service, exit, exitOnSignals } = createService(flags, version);
+async function overStdio(flags: Flags): Promise<void> {
+  const { service, exit, exitOnSignals } = createService(flags);
   const server = await serveStdio(service, process.stdin, process.stdout);
   exitOnSignals(server.answered);
   if (flags.webUi ?? listenSettings(flags, process.env).PORT.from !== "default") {
@@ -64,8 +71,8 @@ async function overStdio(flags: Flags, version: string): Promise<void> {
   await exit(() => Promise.all([remembered, server.answered()]), INPUT_GRACE_MS);
 }
 
-async function overHttp(flags: Flags, version: string, wanted: Wanted): Promise<void> {
-  const { service, exitOnSignals } = createService(flags, version);
+async function overHttp(flags: Flags, wanted: Wanted): Promise<void> {
+  const { service, exitOnSignals } = createService(flags);
   exitOnSignals(() => sleep(SIGNAL_GRACE_MS));
   const { openListeners } = await import("./listeners.ts");
   const followed = (folder?: string) => service.project(folder && hasOwnRecords(flags, folder) ? folder : undefined);
@@ -91,17 +98,17 @@ function chooseTransport(flags: Flags): TransportName {
   }
 }
 
-export function start(flags: Flags, version: string): Promise<void> {
+export function start(flags: Flags): Promise<void> {
   const transport = chooseTransport(flags);
-  if (transport === "stdio") return overStdio(flags, version);
+  if (transport === "stdio") return overStdio(flags);
   const dashboard = flags.webUi !== false;
-  return overHttp(flags, version, {
+  return overHttp(flags, {
     mcp: transport === "http-stream",
     sse: transport === "sse" || dashboard,
     dashboard,
   });
 }
 
-export function ui(flags: Flags, version: string): Promise<void> {
-  return overHttp(flags, version, { mcp: false, sse: false, dashboard: true });
+export function ui(flags: Flags): Promise<void> {
+  return overHttp(flags, { mcp: false, sse: false, dashboard: true });
 }
