@@ -47,7 +47,10 @@ export interface ExperimentResult extends Record<string, unknown> {
 
 export interface Runner {
   /** Runs pytest and returns the run once it is in the store, with the stack of a test that outlasted the budget. */
-  runTests(request: TestRequest, call: Call): Promise<{ run: Run; hung?: { nodeid: string; stack: string } }>;
+  runTests(
+    request: TestRequest,
+    call: Call,
+  ): Promise<{ run: Run; hung?: { nodeid: string; stack: string }; warning?: string }>;
   /** Runs the experiment and, when it is done, appends it to the store. */
   runExperiment(request: ExperimentRequest, call: Call): Promise<ExperimentResult>;
 }

@@ -7,6 +7,7 @@ import { EXPERIMENTS } from "./experiments/kinds.ts";
 import { type Findings, Inconclusive, Lab, OutOfTime } from "./lab.ts";
 import type { Interpreter } from "./launch.ts";
 import { lockExperiments } from "./lock.ts";
+import { missingVariables } from "./missing-variables.ts";
 import { type Env, findPython } from "./python.ts";
 import { runTests } from "./run-tests.ts";
 import { takeSnapshot } from "./snapshots.ts";
@@ -44,7 +45,8 @@ export function createRunner(setup: RunnerSetup): Runner {
   return {
     async runTests(request, call) {
       const deadline = deadlineOf(request);
-      return runTests({ ...setup, interpreter: await interpreter(), deadline }, request, call);
+      const result = await runTests({ ...setup, interpreter: await interpreter(), deadline }, request, call);
+      return { ...result, ...missingVariables(store, env) };
     },
 
     async runExperiment(request, call) {
@@ -88,7 +90,8 @@ async function experiment(
       findings = { ...lab.soFar, verdict: "inconclusive", finding: error.message, reason: error.message };
     }
     const { failure_ids = [], finding, ...fields } = findings;
-    const result = { status: "done" as const, kind, finding, ...fields, pytest_runs: lab.trials, command };
+    const warning = missingVariables(store, interpreter.env);
+    const result = { status: "done" as const, kind, finding, ...warning, ...fields, pytest_runs: lab.trials, command };
     const ids = failure ? [failure.id, ...failure_ids] : failure_ids;
     store.experiments.append(ids, { kind, at: Date.now(), snapshot: lab.snapshot, finding, result });
     lab.forgetTrials();

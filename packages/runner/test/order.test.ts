@@ -87,6 +87,17 @@ def test_victim(): assert not ("SHOP_MODE" in os.environ and os.getcwd().endswit
     expect((await experiment("find_polluter", "check_a")).reason).toContain("fails alone (AssertionError");
   });
 
+  it("looks only at the tests of the victim's xdist worker", async () => {
+    const { shop, experiment } = workbench({
+      "test_a.py": "def test_1(): pass\ndef test_2(): pass\ndef test_3(): pass\n",
+      "test_b.py": "seen = []\ndef test_adds(): seen.append(1)\ndef test_victim(): assert not seen\n",
+    });
+    await shop.pytest(["-p", "xdist.plugin", "-n", "2", "--dist", "loadfile"]);
+    const { polluters, finding } = await experiment("find_polluter", "test_victim");
+    expect(polluters).toEqual(["test_b.py::test_adds"]);
+    expect(finding).toMatch(/^Of 1 earlier test,/);
+  });
+
   it("finds a later file that pollutes when imported", async () => {
     const { shop, experiment } = workbench({
       "app.py": "LIMIT = 1\n",

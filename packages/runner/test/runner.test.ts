@@ -134,6 +134,18 @@ def test_victim(): assert not seen
     expect(progress[0]).toMatch(/^Trial 2/);
   });
 
+  it("says which variable the user's run had, rather than blame the test", async () => {
+    const { shop, experiment } = workbench({
+      "test_a.py": "import os\nos.environ['DJANGO_SETTINGS_MODULE']\ndef test_a(): assert False\n",
+    });
+    await shop.pytest([], { env: { DJANGO_SETTINGS_MODULE: "site.settings" } });
+    expect(await experiment("reproduce", "test_a")).toMatchObject({
+      verdict: "inconclusive",
+      reason: expect.stringContaining("KeyError"),
+      warning: expect.stringContaining("DJANGO_SETTINGS_MODULE"),
+    });
+  });
+
   it("without git, runs the present code and says why it cannot run other versions", async () => {
     const { shop, experiment } = workbench(
       { "test_a.py": "import os\ndef test_a(): os._exit(3) if os.path.exists('die') else 1 / 0\n" },

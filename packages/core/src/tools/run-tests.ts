@@ -24,11 +24,12 @@ export const runTests = defineTool({
   async handle(context, { tests, keyword, only_failed, time_budget_s }, call) {
     const runner = runnerOf(context);
     const selected = only_failed ? openAmong(context, tests) : tests;
-    const { run, hung } = await runner.runTests(
+    const { run, hung, warning } = await runner.runTests(
       { tests: selected, remembered: only_failed, keyword, time_budget_s },
       call,
     );
     return {
+      warning,
       ending: run.ending,
       counts: run.counts,
       summary: summarize(context, run).text,

@@ -10,6 +10,7 @@ import { type Baseline, findBaselines, outcomesOf } from "./edits/baselines.ts";
 import { diffOf, type Hunk, isQuiet, linesOf, type Piece } from "./edits/pieces.ts";
 import { type Attempt, type Culprit, findCulprits } from "./edits/search.ts";
 import { enclosingFunction, unitsOf } from "./edits/units.ts";
+import { errorLine } from "./subject.ts";
 
 const EDITS_SHOWN = 20;
 const TESTS_SHOWN = 5;
@@ -28,7 +29,7 @@ export async function findBreakingEdit(lab: Lab): Promise<Findings> {
   lab.soFar = { edits: [] };
   if (failures.length === 0) return { finding: "No test is failing.", edits: [] };
 
-  const { found, neverPassed, notTheFiles, unrecorded } = await findBaselines(lab, failures);
+  const { found, neverPassed, notTheFiles, unrecorded, outcomes } = await findBaselines(lab, failures);
   const unexplained = new Map([
     [
       "fails on the files it last passed on too: look at order, packages, ignored files, services and the date",
@@ -55,6 +56,12 @@ export async function findBreakingEdit(lab: Lab): Promise<Findings> {
 
   const reasons = [...unexplained].filter(([, some]) => some.length > 0);
   const listed = (some: Failure[]) => some.slice(0, TESTS_SHOWN).map(({ nodeid }) => clip(nodeid, 200));
+  // An error other than the recorded one usually means that the set-up here differs from the user's.
+  const otherError = (some: Failure[]) => {
+    const errors = some.map(({ nodeid, error_type }) => ({ error_type, error: outcomes.get(nodeid)?.error }));
+    const { error } = errors.find(({ error, error_type }) => error && error.type !== error_type) ?? {};
+    return error && { error_on_old_files: errorLine(error) };
+  };
   const { edits, ...more } = editsOf(proofs);
   const explained = new Set(proofs.flatMap((proof) => proof.failures));
   const places =
@@ -75,9 +82,18 @@ export async function findBreakingEdit(lab: Lab): Promise<Findings> {
       .join(" "),
     edits,
     ...more,
-    ...(neverPassed.length > 0 && { never_passed: listed(neverPassed), never_passed_count: neverPassed.length }),
+    ...(neverPassed.length > 0 && {
+      never_passed: listed(neverPassed),
+      never_passed_count: neverPassed.length,
+      ...otherError(neverPassed),
+    }),
     ...(reasons.length > 0 && {
-      unexplained: reasons.map(([reason, some]) => ({ reason, count: some.length, tests: listed(some) })),
+      unexplained: reasons.map(([reason, some]) => ({
+        reason,
+        count: some.length,
+        tests: listed(some),
+        ...otherError(some),
+      })),
     }),
     failure_ids: failures.map(({ id }) => id),
   };

@@ -1,6 +1,6 @@
 /** Runs one test alone, repeatedly, and after the tests that preceded it. */
 import { plural } from "@pytest-mcp/core/text";
-import type { Findings, Lab } from "../lab.ts";
+import { type Findings, Inconclusive, type Lab } from "../lab.ts";
 import { outcomeOf, stackOf, type TrialError, type TrialSpec } from "../trial.ts";
 import { errorLine, recordedOrder, requireRan, subjectOf } from "./subject.ts";
 
@@ -12,6 +12,7 @@ export interface Tally {
 export type Verdict = "always_fails" | "flaky" | "order_dependent" | "passes";
 
 const ALONE = 10;
+const FEWEST = 3;
 const IN_ORDER = 3;
 /** When nothing has been edited since it failed, a few passes are weak evidence. */
 const ALONE_IF_UNEXPLAINED = 30;
@@ -52,8 +53,19 @@ export async function reproduce(lab: Lab): Promise<Findings> {
   const affordable = () => lab.secondsLeft > 2 * slowest;
   const verdict = () => verdictOf(alone, in_order);
 
-  do await runAlone();
-  while (!hangs() && (alone.runs < 3 || (alone.runs < (verdict() === "always_fails" ? ALONE : 5) && affordable())));
+  const failedOn = lab.store.runs.get(failure.last_run)?.snapshot;
+  const edited = Boolean(failedOn && lab.snapshot && failedOn !== lab.snapshot);
+
+  await runAlone();
+  if (error?.phase === "collect" && failure.phase === "call" && failedOn === lab.snapshot) {
+    throw new Inconclusive(
+      `On the same files, it now fails before it starts (${errorLine(error)}). The set-up here differs from the run's, ` +
+        "or its file can be imported only after another.",
+    );
+  }
+  // Passing runs stop early, to leave time for the recorded order.
+  const enough = () => (affordable() ? (verdict() === "always_fails" ? ALONE : ALONE / 2) : FEWEST);
+  while (!hangs() && alone.runs < enough()) await runAlone();
 
   if (verdict() === "passes" && (earlier.length > 0 || files.length > 1)) {
     do await runInOrder();
@@ -63,8 +75,6 @@ export async function reproduce(lab: Lab): Promise<Findings> {
     const took = lab.store.runs.get(failure.last_run)?.details.duration_s ?? Number.POSITIVE_INFINITY;
     if (lab.secondsLeft > 3 * (took + slowest)) await runInOrder();
   }
-  const failedOn = lab.store.runs.get(failure.last_run)?.snapshot;
-  const edited = Boolean(failedOn && lab.snapshot && failedOn !== lab.snapshot);
   const most = () => (verdict() === "passes" && !edited ? ALONE_IF_UNEXPLAINED : ALONE);
   while (!hangs() && alone.runs < most() && affordable()) await runAlone();
 

@@ -26,6 +26,8 @@ export interface Baselines {
   neverPassed: Failure[];
   /** They have passed, but do not on the files that they passed on. */
   notTheFiles: Failure[];
+  /** How each test ended on the last version tried. */
+  outcomes: Outcomes;
   /** They have passed, but on files that no snapshot or commit holds. */
   unrecorded: Failure[];
 }
@@ -38,7 +40,7 @@ export function outcomesOf({ tests }: Trial, failures: Failure[]): Outcomes {
 /** The last recorded pass, or else HEAD and the commits before it. */
 export async function findBaselines(lab: Lab, failures: Failure[]): Promise<Baselines> {
   const now = lab.requireSnapshot();
-  const result: Baselines = { found: [], neverPassed: [], notTheFiles: [], unrecorded: [] };
+  const result: Baselines = { found: [], neverPassed: [], notTheFiles: [], outcomes: new Map(), unrecorded: [] };
   const polluters = new Map(failures.map((failure) => [failure, pollutersOf(lab, failure)]));
 
   /** Sorts the failures by their outcome on a tree, and keeps the tree for those that pass. */
@@ -54,6 +56,7 @@ export async function findBaselines(lab: Lab, failures: Failure[]): Promise<Base
     };
     const control = await run([], some, { label: `${plural(some.length, "test")} on ${name}` });
     const outcomes = outcomesOf(control, some);
+    for (const [nodeid, test] of outcomes) result.outcomes.set(nodeid, test);
     const having = (...wanted: string[]) =>
       some.filter(({ nodeid }) => wanted.includes(outcomes.get(nodeid)?.outcome ?? ""));
     if (having("passed").length > 0)

@@ -29,7 +29,7 @@ export function unitsOf(files: ChangedFile[], hunks: Hunk[]): Unit[] {
   return [...units.values(), ...(quiet.length > 0 ? [quiet] : [])];
 }
 
-/** The outermost function around a hunk, judged by indentation. */
+/** The innermost function around a hunk, judged by indentation. */
 export function enclosingFunction(lines: string[], hunk: Hunk): { name: string; line: number } | undefined {
   const first = hunk.find((piece) => !isQuiet(piece));
   if (!first || first.whole) return undefined;
@@ -42,8 +42,8 @@ export function enclosingFunction(lines: string[], hunk: Hunk): { name: string; 
     if (indent < 0 || indent >= depth || /^\s*[#)]/.test(text)) continue;
     depth = indent;
     const [, keyword, name = ""] = /^\s*(?:async\s+)?(def|class)\s+(\w+)/.exec(text) ?? [];
-    if (keyword === "def") found = { name, line };
-    else if (keyword && found) found.name = `${name}.${found.name}`;
+    if (keyword && found) found.name = `${name}.${found.name}`;
+    else if (keyword === "def") found = { name, line };
   }
   return found;
 }
