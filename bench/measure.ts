@@ -19,10 +19,13 @@ export interface Figure {
   detail?: string;
 }
 
-/** The environment with bytecode caching on and none of the product's settings. */
+/**
+ * The environment with bytecode caching on and none of the product's settings.
+ * Extra certificates can triple a bare Node start, which would flatter every ratio to it.
+ */
 export function benchEnv(): Record<string, string> {
   const kept = Object.entries(process.env).filter(
-    ([name]) => !/^(PYTEST|PYTHON|CLAUDE|(DATA_DIR|PORT|CI)$)/.test(name),
+    ([name]) => !/^(PYTEST|PYTHON|CLAUDE|(DATA_DIR|PORT|CI|NODE_EXTRA_CA_CERTS)$)/.test(name),
   );
   return Object.fromEntries(kept) as Record<string, string>;
 }
@@ -45,7 +48,7 @@ export async function medianMs(times: number, work: (round: number) => unknown):
 }
 
 export function bareNodeMs(): Promise<number> {
-  return medianMs(15, () => spawnSync(process.execPath, ["-e", "0"]));
+  return medianMs(15, () => spawnSync(process.execPath, ["-e", "0"], { env: benchEnv() }));
 }
 
 /** A folder holding these files, removed when the process exits. */

@@ -45,7 +45,7 @@ export default async (): Promise<Figure[]> => {
   const rounds: (Awaited<ReturnType<typeof start>> & { bare: number })[] = [];
   // In turns, so that a busy moment slows both sides.
   for (let round = 0; round < ROUNDS; round++) {
-    const bare = await elapsedMs(() => spawnSync(process.execPath, ["-e", "0"]));
+    const bare = await elapsedMs(() => spawnSync(process.execPath, ["-e", "0"], { env: benchEnv() }));
     rounds.push({ bare, ...(await start(root)) });
   }
   const typical = (name: keyof (typeof rounds)[number]) => median(rounds.map((round) => round[name]));
