@@ -153,6 +153,8 @@ export interface Traits {
   sites?: string[];
   /** The statement that was running at the innermost place. */
   raising?: string;
+  /** Where it was raised, as "file:line", when that is outside the project. */
+  library?: string;
   /** The functions and attributes that the failing statements mention. */
   mentions?: string[];
 }

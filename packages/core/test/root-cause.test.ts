@@ -70,6 +70,22 @@ describe("failures share a group when", () => {
     expect(names(broken)).toEqual([["a", "b"]]);
   });
 
+  test("one library line refused their imports, naming a different class each time", () => {
+    const refused = (name: string, frame: string, message: string) =>
+      failure(name, message, [`${name}/models.py:4 <module> class A:`, frame], "collect");
+    const models = ["a", "b"].map((name) =>
+      refused(name, "/lib/orm/base.py:9 __new__ raise", `RuntimeError: ${name}.A has no app`),
+    );
+    const missing = ["c", "d"].map((name) =>
+      refused(
+        name,
+        "/lib/importlib/__init__.py:9 import_module raise",
+        `ModuleNotFoundError: No module named '${name}'`,
+      ),
+    );
+    expect(names([...models, ...missing])).toEqual([["a", "b"], ["c"], ["d"]]);
+  });
+
   test("forty tests with nothing else in common get a wrong value from one function", () => {
     const cases = Array.from({ length: 40 }, (_, n) => check(`test_${n}`, n, `assert total(${n}) == 0`));
     expect(names(cases)).toHaveLength(1);

@@ -88,6 +88,7 @@ function shareALine(members: Failure[]): boolean {
   const linesOf = ({ traits }: Failure) => [
     ...traits.places.map(({ file, line }) => `${file}:${line}`),
     ...(traits.sites ?? []),
+    ...(traits.library ? [traits.library] : []),
   ];
   return linesOf(members[0] as Failure).some((line) => members.every((member) => linesOf(member).includes(line)));
 }

@@ -25,7 +25,7 @@ export function shapeOf(failure: Failure): string {
 
 /** What a failure must share with another, any one of them being enough. */
 function linksOf(failure: Failure): string[] {
-  const { places, sites } = failure.traits;
+  const { places, sites, library } = failure.traits;
   const place = places.at(-1);
   const links: string[] = [];
   if (place) links.push(`at ${failure.error_type} ${place.file}:${place.line}`);
@@ -36,6 +36,12 @@ function linksOf(failure: Failure): string[] {
     const wording = wordingOf(failure);
     const named = wording.match(QUOTED)?.some((quoted) => /[A-Za-z]/.test(quoted) && !BUILT_IN_TYPE.test(quoted));
     if (named || (wording && !place && !sites)) links.push(`says ${wording}`);
+    // Before any test has run, one library line objects to one piece of set-up, whichever module it names.
+    // The import machinery is the exception: it objects to every missing module from the same line.
+    const early = failure.phase === "collect" || failure.phase === "setup";
+    if (early && library && !/importlib|_pytest/.test(library)) {
+      links.push(`from ${failure.error_type} ${library} ${failure.phase === "setup" ? shapeOf(failure) : ""}`);
+    }
   }
   return links;
 }

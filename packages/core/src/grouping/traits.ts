@@ -26,11 +26,13 @@ export function traitsOf(occurrence: Occurrence, nodeid: string): Traits {
   const mentions = [...new Set(sites.flatMap((site) => mentionsIn(statementOf(site))))]
     .filter((name) => !sites.some((helper) => helper.function === name))
     .slice(0, MOST_MENTIONS);
+  const last = occurrence.frames.at(-1);
   return {
     places: places.map((frame) => ({ file: frame.file, line: frame.line, function: frame.function })),
     ...(statement && { statement }),
     ...(sites.length > 0 && { sites: sites.map((site) => `${site.file}:${site.line}`) }),
     ...(raising && { raising }),
+    ...(last?.in_project === false && { library: `${last.file.slice(-LONGEST_STATEMENT)}:${last.line}` }),
     ...(mentions.length > 0 && { mentions }),
   };
 }

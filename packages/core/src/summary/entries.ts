@@ -80,7 +80,7 @@ function versionsOf(store: Store, group: Group): string[] {
 }
 
 /** The variables that the innermost project statement names, which pytest's short output leaves out. */
-function valuesOf({ frames, locals }: Occurrence): string {
+function valuesOf({ frames, locals, phase }: Occurrence): string {
   const frame = frames.findLast((one) => one.in_project && one.locals);
   const named = new Set(frame?.source?.match(/[\p{L}_][\p{L}\p{N}_]*/gu));
   const all = Object.entries(frame?.locals ?? locals ?? {}).map(
@@ -90,7 +90,8 @@ function valuesOf({ frames, locals }: Occurrence): string {
     ([, repr]) => !/^<(function |module |class |.* at 0x|.*testMethod=)/.test(repr.slice(0, 200)),
   );
   const used = telling.filter(([name]) => named.has(name));
-  return (used.length ? used : telling)
+  // The locals of a module that is being imported are all of its globals.
+  return (used.length || phase === "collect" ? used : telling)
     .slice(0, 4)
     .map(([name, repr]) => `${name}=${clip(firstLine(repr), 60)}`)
     .join(", ");
@@ -104,7 +105,10 @@ function changedLines(diff: string): string[] {
 }
 
 /** The edit itself when it is short, otherwise the files. */
-export function editLine(changes: FileChange[] | null, room: number): string | undefined {
+export function editLine(all: FileChange[] | null, room: number): string | undefined {
+  const onlyBlankLines = ({ change, diff }: FileChange) =>
+    change === "modified" && diff && !/^[+-][ \t]*\S/m.test(diff);
+  const changes = all?.filter((change) => !onlyBlankLines(change));
   if (!changes?.length) return undefined;
   const lines = changes
     .slice(0, 10)
