@@ -82,7 +82,7 @@ function streak(file: string, runs: number, childOf?: (run: number) => string, i
 test("a burst of saves in mid-run is never taken for output, and a child's writes soon are", () => {
   expect(streak("app.py", 20)).not.toMatch(/output|later/);
   expect(streak("app.py", 20, (run) => `test_${run}`)).not.toMatch(/output|later/);
-  expect(streak("rates.json", 4, undefined, true)).toBe("save save save save");
+  expect(streak("rates.json", 11, undefined, true)).toBe(`${"save ".repeat(4)}${"later ".repeat(6)}output`);
   expect(streak("made.py", 4, () => "test_generates")).toBe("save save output output");
   expect(streak("out.log", 3, () => "test_logs")).toBe("later output output");
   expect(streak("out.h5", 4)).toBe("later later output output");

@@ -24,7 +24,9 @@ const CLOCK_MS = 10;
 // Deletions are timed when noticed, and a pipe behind our output writes just after the verdict.
 const AFTERMATH_MS = 100;
 // Runs in a row in which a file may change unexplained. People and agents do save source that often.
-const PATIENCE = { source: 25, input: 4, other: 2 };
+const PATIENCE = { source: 25, input: 10, other: 2 };
+// After this many, runs are left to finish, so that a file which the tests both write and read cannot starve them.
+const CANCELS = { source: 25, input: 4, other: 0 };
 
 export function isSetting(file: string): boolean {
   return SETTINGS.test(file);
@@ -46,8 +48,8 @@ export class Authorship {
     this.#read.add(file);
   }
 
-  /** `guessed` marks output that was recognised only by its recurring. */
-  judge(change: Change): { author: Author; guessed?: boolean } {
+  /** `guessed` is the kind of file, for output that was recognised only by its recurring. */
+  judge(change: Change): { author: Author; guessed?: keyof typeof PATIENCE } {
     const { file, at } = change;
     const kind = file.endsWith(".py") || isSetting(file) ? "source" : this.#read.has(file) ? "input" : "other";
     const grace = change.kind === "deleted" || kind === "other" ? AFTERMATH_MS : 0;
@@ -71,8 +73,8 @@ export class Authorship {
     if (follows && last.run < number && test !== undefined && test === last.test) count += patience / 2;
     if (kind === "source" && test === undefined && last?.test !== undefined) count = 1;
     this.#streaks.set(key, { run: number, count, test });
-    if (count > patience) return { author: "output", guessed: true };
-    return { author: kind === "other" ? "later" : "save" };
+    if (count > patience) return { author: "output", guessed: kind };
+    return { author: count > CANCELS[kind] ? "later" : "save" };
   }
 }
 

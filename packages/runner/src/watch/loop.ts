@@ -49,6 +49,7 @@ export class Watch {
   readonly #fresh = new Set<string>();
   readonly #unplanned = new Set<string>();
   readonly #calledOutput = new Set<string>();
+  readonly #doubtfulOutput = new Set<string>();
   #filters: Filters = {};
   #request: Request | undefined;
   #run: WatchRun | undefined;
@@ -110,7 +111,7 @@ export class Watch {
     this.#run?.log.read();
     const { author, guessed } = this.#authorship.judge(change);
     if (author === "output") {
-      if (guessed) this.#callOutput(change.file);
+      if (guessed) this.#callOutput(change.file, guessed !== "other");
       return;
     }
     this.#spares.noteChange(change);
@@ -126,9 +127,11 @@ export class Watch {
     this.#quiet = setTimeout(wake, this.#fresh.size > 3 ? QUIET_AFTER_MANY_MS : QUIET_MS);
   }
 
-  #callOutput(file: string): void {
-    if (this.#calledOutput.has(file) || this.#calledOutput.size >= 3) return;
-    this.#calledOutput.add(file);
+  /** A wrong guess about a file that the tests use would matter, so that one is said with every run. */
+  #callOutput(file: string, isUsed: boolean): void {
+    const said = isUsed ? this.#doubtfulOutput : this.#calledOutput;
+    if (said.has(file) || said.size >= 3) return;
+    said.add(file);
     this.#options.emit({
       event: "notice",
       kind: "output",
@@ -166,6 +169,7 @@ export class Watch {
     const plan = this.#plan(asked);
     const changed = [...this.#fresh].sort();
     this.#fresh.clear();
+    this.#doubtfulOutput.clear();
     emit({ event: "start", trigger: asked.trigger, changed, filters: this.#filters, failed_only: plan.failed_only });
     const run = new WatchRun({
       plan,
