@@ -1,5 +1,5 @@
 /** Watch mode: from a save to its verdict beside pytest-watcher, the cost of idling, and memory over many saves. */
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -64,6 +64,12 @@ class Watcher {
     });
   }
 
+  /** pytest-watcher loses a save made before pytest has exited, which is a while after its summary. */
+  async rest(): Promise<void> {
+    while (spawnSync("pgrep", ["-P", String(this.pid), "-f", "bin/pytest"]).status === 0) await sleep(100);
+    await sleep(PAUSE_MS);
+  }
+
   async stop(): Promise<void> {
     process.kill(-this.pid, "SIGTERM");
     await once(this.#child, "close");
@@ -89,9 +95,9 @@ async function timeFaults(watcher: Watcher, root: string, signs: Signs) {
       const file = join(root, name);
       const text = readFileSync(file, "utf8");
       if (!text.includes(good)) throw new Error(`${name} no longer holds ${good}`);
-      await sleep(PAUSE_MS);
+      await watcher.rest();
       const [red = 0, redEnd = 0] = await watcher.save(file, text.replace(good, bad), signs.red, signs.end);
-      await sleep(PAUSE_MS);
+      await watcher.rest();
       const [green = 0, greenEnd = 0] = await watcher.save(file, text, signs.green, signs.end);
       for (const [key, value] of Object.entries({ red, redEnd, green, greenEnd })) times[key as "red"].push(value);
     }
