@@ -115,6 +115,35 @@ describe("start-http", () => {
     expect((await callTool(client, "list_failures")).failures).toMatchObject([{ test_name: "test_own" }]);
   });
 
+  test("the dashboard's list pages, counts and filters, and forgives a mistyped address", async () => {
+    for (let at = 0; at < 55; at++) {
+      const error_message = at < 5 ? "KeyError: 'sku'" : "ValueError: 100% wrong";
+      await rest(`${server.web}/api/failures`, posted(`test_paged_${at}`, { error_message }));
+    }
+    await rest(`${server.web}/api/dashboard/dismiss`, { failure_id: "test_paged_0" });
+    const list = async (query: string) => (await rest(`${server.web}/api/dashboard/failures?q=PAGED${query}`)).body;
+    const [first, last] = [await list("&status=lost&offset=x"), await list("&offset=900")];
+    expect(first).toMatchObject({
+      total: 54,
+      counts: { new: 54, closed: 1 },
+      error_types: [
+        ["ValueError", 50],
+        ["KeyError", 4],
+      ],
+    });
+    expect(new Set([...first.rows, ...last.rows].map((row) => row.id)).size).toBe(54);
+    const filters = [
+      "+sku",
+      "+%25",
+      "&type=KeyError&status=all",
+      "&status=closed",
+      "&flaky=1",
+      "&step=2",
+      "&group=gone",
+    ];
+    expect(await Promise.all(filters.map(async (query) => (await list(query)).total))).toEqual([4, 50, 5, 1, 0, 0, 0]);
+  });
+
   test("an experiment reports rising progress", async () => {
     const steps: number[] = [];
     const request = { name: "run_experiment", arguments: { kind: "reproduce", failure_id: "test_sum" } };

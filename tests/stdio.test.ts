@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -45,6 +45,23 @@ test.each(["SIGINT", "SIGTERM"] as const)("%s ends it with its input still open"
   await once(child.stdout, "data", { signal: AbortSignal.timeout(60_000) });
   child.kill(signal);
   expect((await once(child, "exit"))[0]).toBe(0);
+});
+
+test("the end of input stops a run that hangs, and its pytest", async () => {
+  const hangs = "import os, time\ndef test_hangs():\n    os.mkdir(f'pid-{os.getpid()}')\n    time.sleep(600)\n";
+  const shop = project({ "test_hangs.py": hangs });
+  const child = shop.spawn(process.execPath, [CLI, "start"]);
+  child.stdin.write(HELLO + line(2, "tools/call", { name: "run_tests", arguments: { time_budget_s: 600 } }));
+  const pid = () =>
+    Number(
+      readdirSync(shop.root)
+        .find((name) => name.startsWith("pid-"))
+        ?.slice(4),
+    );
+  await expect.poll(pid, { timeout: 60_000 }).toBeGreaterThan(0);
+  child.stdin.end();
+  expect((await once(child, "exit"))[0]).toBe(0);
+  expect(() => process.kill(pid(), 0)).toThrow("ESRCH");
 });
 
 test("with --port it serves REST too, and says so on stderr only", async () => {

@@ -43,7 +43,10 @@ function Standing({ view: { failure, resolution } }: { view: FailureView }) {
 
 function Changes({ view: { failure, diff, diff_cut } }: { view: FailureView }) {
   return (
-    <Card title="Changes since it last passed" aside={diff?.length ? count(diff.length + diff_cut, "file") : undefined}>
+    <Card
+      title={isOpen(failure.status) ? "Changes since it last passed" : "Changes before it failed"}
+      aside={diff?.length ? count(diff.length + diff_cut, "file") : undefined}
+    >
       {diff?.map((change) => (
         <Diff key={change.file} {...change} />
       ))}
