@@ -5,7 +5,7 @@ installNodePackages();
 installPythonPackages();
 
 const checks = {
-  biome: () => runPackage("@biomejs/biome", "biome", ["ci", "--error-on-warnings"]),
+  biome: () => runPackage("@biomejs/biome", "biome", ["check", "--error-on-warnings"]),
   "ruff check": () => run(python, ["-m", "ruff", "check"]),
   "ruff format": () => run(python, ["-m", "ruff", "format", "--check"]),
   tsc: () => runPackage("typescript", "tsc", []),
