@@ -1,5 +1,6 @@
 /** find_polluter beside detect-test-pollution, and how many pytest runs it needs. */
 import { execFileSync } from "node:child_process";
+import { dirname, join } from "node:path";
 import { benchEnv, CLI, elapsedMs, type Figure, median, pythonWith, scratch } from "./measure.ts";
 
 const PER_FILE = 50;
@@ -38,8 +39,10 @@ export default async function polluter(): Promise<Figure[]> {
     const ours = await timed(() =>
       cli("run_experiment", JSON.stringify({ kind: "find_polluter", failure_id: VICTIM, time_budget_s: 300 })),
     );
-    const peerArgs = ["-m", "detect_test_pollution", "--failing-test", VICTIM, "--tests", "tests"];
-    const peer = withPeer ? await timed(() => execFileSync(python, peerArgs, options)) : undefined;
+    const peerArgs = ["--failing-test", VICTIM, "--tests", "tests"];
+    const peer = withPeer
+      ? await timed(() => execFileSync(join(dirname(python), "detect-test-pollution"), peerArgs, options))
+      : undefined;
     return { ours: ours.ms, peer: peer?.ms ?? Number.NaN, runs: JSON.parse(ours.output).pytest_runs as number };
   }
 
