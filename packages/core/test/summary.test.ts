@@ -91,3 +91,18 @@ test("the edit since green leaves out a file that only gained blank lines", () =
   const changes = [edit("a.py", "@@ -1 +1,2 @@\n x = 1\n+\n y = 1"), edit("b.py", "@@ -1 +1 @@\n-x = 1\n+x = 2")];
   expect(editLine(changes, 500)).toBe("Edit since green: b.py\n  - x = 1\n  + x = 2");
 });
+
+test("the shards of a CI run are one picture, even when the last one passed", () => {
+  const context = openContext();
+  const from = (file: string) => ({ details: { report: file, source: "junit", local: false } }) as const;
+  context.record(
+    report(1, { [id("a")]: crash("tax") }, from("1.xml")),
+    report(2, { [id("b")]: "passed" }, from("2.xml")),
+  );
+  expect(summarize(context)).toMatchObject({
+    green: false,
+    text: expect.stringMatching(/^1 failed, 1 passed in 2 reports\. 1 new\.\n1x KeyError/),
+  });
+  context.record(report(3, { [id("a")]: "passed", [id("b")]: "passed" }, from("3.xml")));
+  expect(summarize(context)).toMatchObject({ green: true, text: "2 passed. 1 fixed." });
+});

@@ -4,8 +4,9 @@ import { type Group, groupsOf, leadOf, narrowed, prioritised, type Urgency } fro
 import type { Context } from "../ports.ts";
 import type { Failure, Run } from "../records.ts";
 import { clip, listed, printable } from "../text.ts";
-import { endingOf, isGreen } from "./ending.ts";
+import { isGreen } from "./ending.ts";
 import { editLine, entriesWithin } from "./entries.ts";
+import { endingOfAll, shardsOf } from "./shards.ts";
 
 export const SUMMARY_LIMIT = 2500;
 /** Many failures with one cause are one short fact. */
@@ -29,8 +30,10 @@ export function summarize(context: Context, run = context.store.runs.latest()): 
   const { store } = context;
   const all = groupsOf(store, "root_cause");
   // Without a run, or after it, failures were registered by hand.
+  const shards = run ? shardsOf(store, run) : [];
+  const shardIds = new Set<number | null>(shards.map((shard) => shard.id));
   const inRun = (failure: Failure): boolean =>
-    !run || failure.last_run === run.id || failure.last_seen > run.started_at;
+    !run || shardIds.has(failure.last_run) || failure.last_seen > run.started_at;
   const open = all.flatMap((group) => group.members);
   const failing = open.filter(inRun);
   const notRun = open.filter((failure) => !inRun(failure));
@@ -39,12 +42,10 @@ export function summarize(context: Context, run = context.store.runs.latest()): 
     : [];
   const fixed = ended.filter((failure) => failure.status === "resolved" && failure.last_run !== run?.id);
   const broke = failing.filter(
-    (failure) => !failure.flaky && (!run || failure.broke_run === run.id || failure.broke_run === null),
+    (failure) => !failure.flaky && (!run || shardIds.has(failure.broke_run) || failure.broke_run === null),
   );
-  const green = run !== undefined && isGreen(run) && !failing.length;
-  // A stock report may be one shard of several, so what the others found is shown with it.
-  const shown = failing.length && run?.details.source === "plugin" ? narrowed(all, inRun) : failing.length ? all : [];
-  const causes = prioritised(store, shown);
+  const green = run !== undefined && shards.every(isGreen) && !failing.length;
+  const causes = prioritised(store, narrowed(all, inRun));
   const facts = { run, green, causes, broke, fixed, notRun };
   if (!run && !open.length)
     return {
@@ -60,7 +61,7 @@ export function summarize(context: Context, run = context.store.runs.latest()): 
   ];
   const head = clip(
     printable(
-      `${run ? endingOf(run) : "No run is on record"}.${states.length ? ` ${states.join("; ")}.` : ""}`,
+      `${run ? endingOfAll(shards) : "No run is on record"}.${states.length ? ` ${states.join("; ")}.` : ""}`,
     ).replaceAll("\n", " "),
     1000,
   );
