@@ -30,7 +30,7 @@ await build({
     },
   ],
   banner: {
-    js: 'import { createRequire as __require } from "node:module"; const require = __require(import.meta.url);',
+    js: 'import { createRequire as createNodeRequire } from "node:module"; const require = createNodeRequire(import.meta.url);',
   },
 });
 chmodSync(join(dist, "cli.js"), 0o755);

@@ -1,12 +1,16 @@
 /** Makes text from tests fit for the store: secrets masked, size bounded. */
-import { maskRecord } from "./mask.ts";
+import { maskRecord, mayHoldSecret } from "./mask.ts";
 import type { Frame, Occurrence, RunDetails, TestError } from "./records.ts";
 import { clip, clipMiddle } from "./text.ts";
 
 const OCCURRENCE_BYTES = 256_000;
+/** Nothing in an occurrence this short needs cutting. */
+const SHORT = 16_000;
 
 export function keepable(given: Occurrence): { occurrence: Occurrence; json: string } {
-  const masked = maskRecord(given);
+  const whole = JSON.stringify(given);
+  const masked = mayHoldSecret(whole) ? maskRecord(given) : given;
+  if (whole.length <= SHORT) return { occurrence: masked, json: masked === given ? whole : JSON.stringify(masked) };
   for (let scale = 1; ; scale /= 2) {
     const occurrence = scaled(masked, scale);
     const json = JSON.stringify(occurrence);

@@ -199,6 +199,11 @@ function maskNamed(name: string, repr: string, found: Set<string>): string {
   return string ? `${string[1]}${MASK}${string[3]}` : MASK;
 }
 
+/** False means that no part of the text, taken as a name or as a value, would be masked. */
+export function mayHoldSecret(text: string): boolean {
+  return NAME_HINT.test(text) || SHAPE_HINT.test(text);
+}
+
 export function maskText(text: string): string {
   const found = new Set<string>();
   return maskRepeats(maskOnce(text, found), found);

@@ -13,7 +13,9 @@ type Answer = { taken: Taken } | { problem: [ProblemKind, string, string] };
 export function offloadTo(script: string, settings: unknown): (origin: Origin, bytes: number) => Promise<Taken> {
   return async (origin, bytes) => {
     // V8 collects sooner in a smaller heap. Even a report of nothing but bare testcases needs less than this.
-    const resourceLimits = { maxOldGenerationSizeMb: 256 + Math.min(bytes, MAX_REPORT_BYTES) * HEAP_MB_PER_BYTE };
+    const resourceLimits = {
+      maxOldGenerationSizeMb: 256 + Math.min(bytes, MAX_REPORT_BYTES) * HEAP_MB_PER_BYTE,
+    };
     // A worker's own stdout would join the server's, which is for the protocol alone.
     const worker = new Worker(script, { workerData: { settings, origin }, stdout: true, resourceLimits });
     const answer = await new Promise<Answer | null>((resolve, reject) => {

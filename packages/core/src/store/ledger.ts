@@ -5,7 +5,7 @@ import { keepable } from "../keepable.ts";
 import { splitNodeid, testName } from "../nodeid.ts";
 import type { Occurrence, TestResult } from "../records.ts";
 import { clip, firstLine, patternOf } from "../text.ts";
-import type { Database } from "./database.ts";
+import type { Database, Value } from "./database.ts";
 
 export interface Entry {
   nodeid: string;
@@ -27,6 +27,7 @@ interface Lead {
 
 export class Ledger {
   private readonly db: Database;
+  private lastId = 0;
 
   constructor(db: Database) {
     this.db = db;
@@ -36,30 +37,33 @@ export class Ledger {
   add(entry: Entry): string {
     const { db } = this;
     const { occurrence, json } = keepable(entry.occurrence);
-    const failure =
-      db.get<Lead>(
-        "SELECT id, lead, last_seen, message FROM failures WHERE project = ? AND nodeid = ?",
-        db.project,
-        entry.nodeid,
-      ) ?? this.create(entry);
+    const known = db.get<Lead>(
+      "SELECT id, lead, last_seen, message FROM failures WHERE project = ? AND nodeid = ?",
+      db.project,
+      entry.nodeid,
+    );
+    const id = known?.id ?? this.freeId(entry.preferredId);
     const occurrenceId = db.run(
       "INSERT INTO occurrences (failure_id, run_id, at, headline, body) VALUES (?, ?, ?, ?, ?)",
-      failure.id,
+      id,
       entry.run,
       entry.at,
       clip(firstLine(occurrence.message), 160),
       json,
     );
-    db.run(
-      `UPDATE failures SET occurrence_count = occurrence_count + 1, first_seen = min(first_seen, ?),
-         anchor = nullif(max(coalesce(anchor, ''), ?), '') WHERE id = ?`,
-      entry.at,
-      entry.anchor ?? "",
-      failure.id,
-    );
-    if (failure.lead === null || entry.at >= failure.last_seen)
-      this.lead(failure, occurrenceId, { ...entry, occurrence });
-    return String(failure.id);
+    const kept = { ...entry, occurrence };
+    if (!known) this.create(id, occurrenceId, kept);
+    else {
+      db.run(
+        `UPDATE failures SET occurrence_count = occurrence_count + 1, first_seen = min(first_seen, ?),
+           anchor = nullif(max(coalesce(anchor, ''), ?), '') WHERE id = ?`,
+        entry.at,
+        entry.anchor ?? "",
+        id,
+      );
+      if (known.lead === null || entry.at >= known.last_seen) this.lead(known, occurrenceId, kept);
+    }
+    return String(id);
   }
 
   close(failureId: string, at: number, reason: string): void {
@@ -138,42 +142,51 @@ export class Ledger {
     return String(other);
   }
 
-  private create({ nodeid, at, run, preferredId }: Entry): Lead {
-    const { db } = this;
-    const [highest = 0] = db.column<number>("SELECT coalesce(max(id), 0) FROM failures");
-    let id = /^1\d{12}$/.test(preferredId ?? "") ? Number(preferredId) : Math.max(Date.now(), highest + 1);
+  private freeId(preferred = ""): number {
     const taken = "SELECT 1 FROM failures WHERE id = ? UNION ALL SELECT 1 FROM aliases WHERE alias = ?";
-    while (db.get(taken, id, String(id))) id = Math.max(Date.now(), highest + 1, id + 1);
-    db.run(
-      `INSERT INTO failures (id, project, nodeid, test_name, file_path, by_hand, first_seen, last_seen)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+    let id = /^1\d{12}$/.test(preferred) ? Number(preferred) : Math.max(Date.now(), this.lastId + 1);
+    while (this.db.get(taken, id, String(id))) {
+      const [highest = 0] = this.db.column<number>("SELECT coalesce(max(id), 0) FROM failures");
+      id = Math.max(Date.now(), highest + 1, id + 1);
+    }
+    this.lastId = id;
+    return id;
+  }
+
+  private create(id: number, occurrenceId: number, entry: Entry): void {
+    const { nodeid, at, run, anchor } = entry;
+    // OR FAIL spares SQLite a journal for each statement. The transaction is rolled back whole in any case.
+    this.db.run(
+      `INSERT OR FAIL INTO failures (${LEAD}, id, project, nodeid, test_name, file_path, by_hand, anchor, first_seen, occurrence_count)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)`,
+      ...leadValues(occurrenceId, entry),
       id,
-      db.project,
+      this.db.project,
       nodeid,
       testName(nodeid),
       splitNodeid(nodeid).file,
       Number(run === null),
-      at,
+      anchor ?? null,
       at,
     );
-    return { id, lead: null, last_seen: at, message: "" };
   }
 
-  private lead(failure: Lead, occurrenceId: number, { occurrence, nodeid, at, run }: Entry): void {
-    const sameError = failure.message !== "" && patternOf(failure.message) === patternOf(occurrence.message);
+  private lead(failure: Lead, occurrenceId: number, entry: Entry): void {
+    const sameError = patternOf(failure.message) === patternOf(entry.occurrence.message);
     this.db.run(
-      `UPDATE failures SET lead = ?, last_seen = ?, last_run = ?, phase = ?, error_type = ?, line = ?, message = ?,
-         traits = ?, cause = iif(?, cause, NULL) WHERE id = ?`,
-      occurrenceId,
-      at,
-      run,
-      occurrence.phase,
-      occurrence.error_type,
-      occurrence.line,
-      clip(occurrence.message, 1000),
-      JSON.stringify(traitsOf(occurrence, nodeid)),
+      `UPDATE failures SET (${LEAD}) = (?, ?, ?, ?, ?, ?, ?, ?), cause = iif(?, cause, NULL) WHERE id = ?`,
+      ...leadValues(occurrenceId, entry),
       Number(sameError),
       failure.id,
     );
   }
+}
+
+/** What a failure's row repeats of its latest occurrence, so that lists and groups need not open that. */
+const LEAD = "lead, last_seen, last_run, phase, error_type, line, message, traits";
+
+function leadValues(occurrenceId: number, { occurrence, nodeid, at, run }: Entry): Value[] {
+  const { phase, error_type, line, message } = occurrence;
+  const traits = JSON.stringify(traitsOf(occurrence, nodeid));
+  return [occurrenceId, at, run, phase, error_type && clip(error_type, 199), line, clip(message, 1000), traits];
 }

@@ -55,7 +55,7 @@ function eventKind(sighting: Sighting, fileIsWhole: boolean): LifeEvent["kind"] 
 function save(db: Database, id: number, life: Life): void {
   const ended = life.state === "resolved" || life.state === "closed" ? life.state : null;
   db.run(
-    `UPDATE failures SET
+    `UPDATE OR FAIL failures SET
        status = coalesce(?2, iif(EXISTS (SELECT 1 FROM failure_notes WHERE failure_id = ?1), 'in_progress', 'new')),
        cause = iif(?2 IS NULL AND green_run IS ?4, cause, NULL),
        flaky = ?3, green_run = ?4, broke_run = ?5, resolved_run = ?6, skipped_run = ?7, ended_at = ?8, closed_reason = ?9
