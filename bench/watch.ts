@@ -192,7 +192,8 @@ async function footprint(python: string): Promise<Figure[]> {
 }
 
 export default async function (): Promise<Figure[]> {
-  const python = pythonWith("networkx==3.6.1", "pytest-watcher==0.6.3");
+  // With watchdog 7, the default pattern of pytest-watcher matches no file in a subfolder.
+  const python = pythonWith("networkx==3.6.1", "pytest-watcher==0.6.3", "watchdog==6.0.0");
   // CPU time and memory are read from /proc.
   return [...(await verdicts(python)), ...(existsSync("/proc/self/stat") ? await footprint(python) : [])];
 }
