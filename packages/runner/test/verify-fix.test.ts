@@ -78,7 +78,7 @@ test.each<[string, Edit[]]>([
 ])("%s is fixed", async (_, edits) => {
   const { shop, verify } = await failing();
   for (const change of edits) change(shop);
-  expect(await verify()).toMatchObject({ verdict: "fixed" });
+  expect(await verify()).toMatchObject({ verdict: "fixed", reason: expect.stringContaining("stays open") });
 });
 
 test("a fix is verified after a later run has resolved the failure, and the user's files stay as they are", async () => {

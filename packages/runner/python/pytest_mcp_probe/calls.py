@@ -37,7 +37,7 @@ def _values(frame: FrameType) -> dict[str, str]:
     return {
         name: show(value)
         for name, value in list(frame.f_locals.items())
-        if not name.startswith(("@", ".", "__")) and not (at_top and (callable(value) or inspect.ismodule(value)))
+        if not name.startswith(("@", ".", "__")) and not (inspect.ismodule(value) or (at_top and callable(value)))
     }
 
 

@@ -27,7 +27,7 @@ export class Subject {
   private readonly failure: Failure;
   /** What runs first: the polluters on record, or everything that ran before it when it failed. */
   private context: { tests: string[]; paths?: string[] };
-  flaky: boolean;
+  private flaky: boolean;
   private latest: Trial | undefined;
   private onOldCode = { runs: 0, failed: 0, name: "" };
 
@@ -133,6 +133,11 @@ export class Subject {
   mended(): string[] {
     const ran = this.latest?.tests.slice(0, -1).filter(({ outcome }) => outcome === "passed" || outcome === "failed");
     return ran?.map(({ nodeid }) => nodeid) ?? [];
+  }
+
+  /** Whether its first pass came without the chance, or the order, that makes it fail. */
+  get passedTooEasily(): boolean {
+    return this.flaky || this.context.paths !== undefined;
   }
 
   circumstances(): string {

@@ -16,8 +16,16 @@ type Verdict = "fixed" | "still_failing" | "test_changed" | "not_run" | "broke_o
 
 const MOST_LISTED = 10;
 
+const FINDINGS: Record<Verdict, string> = {
+  fixed: "The fix holds.",
+  still_failing: "The test still fails.",
+  test_changed: "The test passes only because the tests were changed.",
+  not_run: "The test no longer runs, which is not a fix.",
+  broke_others: "The test passes, but the change breaks others.",
+};
+
 function answer(verdict: Verdict, reason: string, fields: Record<string, unknown> = {}): Findings {
-  return { verdict, finding: reason, reason, ...fields };
+  return { verdict, finding: FINDINGS[verdict], reason, ...fields };
 }
 
 function errorOf({ error }: TestOutcome) {
@@ -61,8 +69,10 @@ export async function verifyFix(lab: Lab): Promise<Findings> {
   const before = await subject.failOn(baseline, sides, changes);
   const repeats = () => checkRepeats(subject);
   const oldTest = () => checkOldTest(lab, failure, subject, sides, baseline, before);
-  // While it may still fail by chance, a failure of the old test would prove nothing.
-  const doubt = subject.flaky ? ((await repeats()) ?? (await oldTest())) : ((await oldTest()) ?? (await repeats()));
+  // While it may still fail as it is now, a failure of the old test would prove nothing.
+  const doubt = subject.passedTooEasily
+    ? ((await repeats()) ?? (await oldTest()))
+    : ((await oldTest()) ?? (await repeats()));
   return doubt ?? checkOthers(lab, failure, subject, before, selection, changes);
 }
 
@@ -85,7 +95,7 @@ function withoutPass(test: TestOutcome, changes: FileChange[]): Findings {
   if (test.outcome === "skipped")
     return answer("not_run", `It is now skipped (${test.reason ?? "with its file"}).`, diff);
   if (test.outcome === "unrun") throw new Inconclusive("An earlier test ended the process before it could run.");
-  return answer("still_failing", `It still fails. ${errorOf(test)?.error ?? ""}`.trim(), errorOf(test));
+  return answer("still_failing", "It fails on the files as they are now.", errorOf(test));
 }
 
 /** Gives a verdict only when the test passes thanks to a change on its own side. */
@@ -169,6 +179,7 @@ async function checkOthers(
       `${lately.length} of those passed when this test first failed, so an earlier attempt may have broken them.`,
     dropped.length > 0 && `${plural(dropped.length, "test")} that passed before no longer ran.`,
     changes.length > 0 && "The tests were edited too: see the diff.",
+    failure.ended_at === null && "The record stays open until a normal run, such as run_tests, shows it passing.",
   ];
   return answer("fixed", sentences.filter(Boolean).join(" "), {
     ...(failing.length > 0 && { also_failing: failing.slice(0, MOST_LISTED).map(({ nodeid }) => nodeid) }),
