@@ -6,11 +6,13 @@ often have. A file's ctime cannot be set back, so bytecode clearly newer than th
 
 from __future__ import annotations
 
+import _imp
 import contextlib
 import os
 import struct
 from importlib.machinery import SourceFileLoader
 from importlib.util import MAGIC_NUMBER, cache_from_source
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -37,9 +39,20 @@ def distrust_stale(project: Project, original: Project | None) -> None:
         return get_code(self, fullname)
 
     def checked_read_rewritten(source: Any, pyc: Any, *rest: Any) -> CodeType | None:
-        if project.relative(str(source)) is not None and not _keep_if_fresh(str(source), str(pyc)):
+        name = project.relative(str(source))
+        if name is None or _keep_if_fresh(str(source), str(pyc)):
+            return read_rewritten(source, pyc, *rest)
+        if original is None:
             return None
-        return read_rewritten(source, pyc, *rest)
+        twin = Path(original.root, name)
+        compiled = rewrite.get_cache_dir(twin) / pyc.name
+        with contextlib.suppress(OSError):
+            if _is_fresh(str(twin), str(compiled)) and _read(str(twin)) == _read(str(source)):
+                code = read_rewritten(twin, compiled, *rest)
+                if code is not None:
+                    _imp._fix_co_filename(code, str(source))  # type: ignore[attr-defined, unused-ignore]
+                return code
+        return None
 
     SourceFileLoader.get_code = checked_get_code  # type: ignore[method-assign, assignment]
     rewrite._read_pyc = checked_read_rewritten  # type: ignore[assignment]
