@@ -192,7 +192,7 @@ test("ingest makes one picture of files, folders and standard input, and counts 
   });
   const first = await shop.cli(["ingest", "ci/one.xml", "ci/shards", "-"], { input: failing("test_3") });
   expect(first).toMatchObject({ code: 0, stdout: expect.stringContaining("3 failures open") });
-  expect((await summary(shop)).text).toContain("3 still open");
+  expect((await summary(shop)).text).toContain("3 failed, 1 passed in 4 reports");
 
   const again = await shop.cli(["ingest", "--json"], { input: Buffer.from(`\ufeff${failing("test_1")}`, "utf16le") });
   expect(JSON.parse(again.stdout)).toMatchObject({

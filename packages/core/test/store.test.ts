@@ -94,6 +94,25 @@ test("secrets reach the file in no form", async () => {
   expect([bytes.includes("is stale"), bytes.includes(secret)]).toEqual([true, false]);
 });
 
+test("a cause guessed from coverage gives way to a polluter", () => {
+  const { store, record, failure } = openContext();
+  record(report(1, { [A]: "failed" }));
+  const { id } = failure(A);
+  const guess = { basis: "coverage", key: "k", file: "cart.py", line: 1 } as const;
+  store.experiments.setCause(id, guess);
+  expect(store.experiments.cause(id)).toEqual(guess);
+  store.experiments.append([id], {
+    kind: "find_polluter",
+    at: 1,
+    snapshot: null,
+    finding: "",
+    result: { polluters: ["t.py::b"] },
+  });
+  expect(store.experiments.cause(id)).toBeUndefined();
+  store.experiments.setCause(id, guess);
+  expect(store.experiments.cause(id)).toBeUndefined();
+});
+
 /** One file for each released format. They are never regenerated. */
 test.each(["store-v1.sqlite"])("%s opens whole", async (name) => {
   const root = temporaryFolder();

@@ -32,11 +32,16 @@ export class Experiments {
         id,
         JSON.stringify(failureIds.map(Number)),
       );
+      if (!foundPolluter(experiment)) return;
+      for (const failureId of failureIds) {
+        db.run("UPDATE failures SET cause = NULL WHERE id = ? AND cause ->> 'basis' = 'coverage'", Number(failureId));
+      }
     });
   }
 
-  /** Coverage never replaces a proven edit. */
+  /** Coverage is a guess, so it gives way to a proven edit or polluter. */
   setCause(failureId: string, cause: Cause): void {
+    if (cause.basis === "coverage" && this.of(failureId).some(foundPolluter)) return;
     this.db.run(
       `UPDATE failures SET cause = ? WHERE id = ? AND open
          AND (? = 'breaking_edit' OR cause IS NULL OR cause ->> 'basis' <> 'breaking_edit')`,
@@ -73,4 +78,8 @@ export class Experiments {
   clearTrials(search: string): void {
     this.db.run("DELETE FROM trials WHERE project = ? AND search = ?", this.db.project, search);
   }
+}
+
+function foundPolluter({ result }: Experiment): boolean {
+  return Array.isArray(result.polluters) && result.polluters.length > 0;
 }
