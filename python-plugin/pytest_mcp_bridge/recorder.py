@@ -28,6 +28,8 @@ class Recorder(Observer):
         self.pending: dict[tuple[str, str | None], Any] = {}
         self.retried: dict[str, Any] = {}
         self.running: dict[str, str] = {}
+        # The phase that each running test has reached. xdist does not say in which one a worker died.
+        self.phases: dict[str, str] = {}
         # The running test and its call's report, for as long as it is the only one and nothing has gone wrong.
         self.plain: tuple[str, str] | None = None
         self.called: Any = None
@@ -110,6 +112,8 @@ class Recorder(Observer):
     def record(self, report: Any) -> None:
         nodeid, outcome, when, extras = report.nodeid, report.outcome, report.when, report.__dict__
         key = (nodeid, extras.get("worker_id"))
+        if when in ("setup", "call"):
+            self.phases[nodeid] = "call" if when == "setup" and outcome == "passed" else "teardown"
         if outcome == "rerun":
             self.retried.setdefault(nodeid, report)
             self.pending.pop(key, None)
@@ -122,6 +126,7 @@ class Recorder(Observer):
             self.pending.setdefault(key, report)
         if when in ("teardown", "???"):
             name = self.running.pop(nodeid, None)
+            self.phases.pop(nodeid, None)
             decisive = self.pending.pop(key, None)
             if decisive is None:
                 return
@@ -146,7 +151,10 @@ class Recorder(Observer):
         if report.when != "collect":
             self.seen.add(name)
         tag = "failure" if report.when == "call" else "error"
-        self.report.failed(name, tag, loads(getattr(report, "mcp_error", UNDESCRIBED)), worker)
+        error = loads(getattr(report, "mcp_error", UNDESCRIBED))
+        if report.when == "???":
+            error["phase"] = self.phases.get(report.nodeid, "setup")
+        self.report.failed(name, tag, error, worker)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:

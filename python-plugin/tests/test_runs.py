@@ -94,6 +94,7 @@ def test_a_crashed_worker_fails_its_test(shop):
     recorded = shop.record(*XDIST)
     assert recorded.outcomes == [("test_a.py::test_a", "error"), ("test_a.py::test_b", "passed")]
     assert "crashed" in recorded.errors["test_a"][0]["message"]
+    assert recorded.errors["test_a"][0]["phase"] == "call"
 
 
 def test_the_run_is_described_and_the_users_report_left_alone(shop, monkeypatch):
