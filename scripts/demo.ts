@@ -11,7 +11,13 @@ const root = join(import.meta.dirname, "..");
 const cli = process.argv[2] ?? join(root, "dist/cli.js");
 const project = realpathSync(mkdtempSync(join(tmpdir(), "pytest-mcp-demo-")));
 // Few variables are passed on, so that a DATA_DIR of the user's gets none of the demo's records.
-const env = { ...getDefaultEnvironment(), VIRTUAL_ENV: join(root, ".venv"), PYTEST_MCP_PROJECT: project };
+const env = {
+  ...getDefaultEnvironment(),
+  VIRTUAL_ENV: join(root, ".venv"),
+  PYTEST_MCP_PROJECT: project,
+  // The development environment may hold pytest-randomly, which would hide the order-dependent failure.
+  PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",
+};
 const client = new Client({ name: "demo", version: "1" });
 const failure_id = "test_ten_items_get_the_bulk_discount";
 
@@ -22,9 +28,7 @@ function step(title: string): void {
 function pytest(...args: string[]): number | null {
   const words = ["run", "--", "-q", "--tb=no", "-rN", ...args];
   console.log(`$ pytest-mcp-server ${words.join(" ")}`);
-  // The development environment may hold pytest-randomly, which would hide the order-dependent failure.
-  const options = { cwd: project, env: { ...env, PYTEST_ADDOPTS: "-p no:randomly" }, stdio: "inherit" } as const;
-  return spawnSync(process.execPath, [cli, ...words], options).status;
+  return spawnSync(process.execPath, [cli, ...words], { cwd: project, env, stdio: "inherit" }).status;
 }
 
 async function call(name: string, args: Record<string, unknown>) {

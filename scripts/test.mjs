@@ -10,6 +10,8 @@ build();
 
 // Without bytecode every pytest that the tests start is slower, and stale-bytecode tests prove nothing.
 delete process.env.PYTHONDONTWRITEBYTECODE;
+// No test leaves the machine, and reading extra certificates can triple the time Node takes to start.
+delete process.env.NODE_EXTRA_CA_CERTS;
 const folder = mkdtempSync(join(tmpdir(), "pytest-mcp-results-"));
 const suites = [vitest(join(folder, "vitest.json")), pytest(join(folder, "pytest.xml"))];
 rmSync(folder, { recursive: true });
