@@ -69,6 +69,13 @@ export function createReports(options: ReportsOptions): ProjectReports {
     return kind !== "journal" || liveRun(path) === null;
   }
 
+  function refused(): { path: string; problem: string }[] {
+    return store.files
+      .refused()
+      .filter(({ path, stamp }) => stamp.replace(UNSETTLED, "") === stampOf(statOf(path)))
+      .map(({ path, problem }) => ({ path, problem: problem ?? "" }));
+  }
+
   async function take({ path, kind }: Omit<ReportFile, "stamp">, deadline: number): Promise<Taken> {
     const { takeIn } = await import("./take-in.ts");
     for (;;) {
@@ -94,10 +101,12 @@ export function createReports(options: ReportsOptions): ProjectReports {
       if (torn && kind !== "journal" && (await changes(path, stat, deadline))) continue;
 
       let stamp = kind === "plugin" && !flaw ? "published" : stampOf(stat);
-      if (fresh && stamp !== "published") stamp += UNSETTLED;
-      else if (taken.status === "ignored") stamp += IGNORED;
       // A run that was killed before its first line left nothing to complain of.
-      const problem = taken.status === "refused" && kind !== "journal" ? `${taken.error} ${taken.hint}` : null;
+      let problem = taken.status === "refused" && kind !== "journal" ? `${taken.error} ${taken.hint}` : null;
+      // Discovery reads a fresh file again, and that must not undo its refusal by `ingest`.
+      if (taken.status === "ignored") problem = refused().find((file) => file.path === path)?.problem ?? null;
+      if (fresh && stamp !== "published") stamp += UNSETTLED;
+      else if (taken.status === "ignored" && !problem) stamp += IGNORED;
       store.files.put({ path, stamp, problem });
       stamps.set(path, stamp);
       return taken;
@@ -170,11 +179,7 @@ export function createReports(options: ReportsOptions): ProjectReports {
     running: () => finder.journals().flatMap((journal) => liveRun(journal) ?? []),
     ingest: (paths) => inTurn(() => ingest(paths)),
     ingestBytes: async (bytes, name) => (await import("./take-in.ts")).takeIn(record, { root, name }, bytes),
-    refused: () =>
-      store.files
-        .refused()
-        .filter(({ path, stamp }) => stamp.replace(UNSETTLED, "") === stampOf(statOf(path)))
-        .map(({ path, problem }) => ({ path, problem: problem ?? "" })),
+    refused,
     follow({ onReports, onError } = {}) {
       let told = news;
       const look = async () => {

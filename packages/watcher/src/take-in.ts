@@ -3,6 +3,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs"
 import { basename } from "node:path";
 import { messageOf, Problem } from "@pytest-mcp/core/errors";
 import type { Counts, Ending, Report } from "@pytest-mcp/core/records";
+import { countsOf } from "@pytest-mcp/core/store/runs";
 import type { Origin } from "./origin.ts";
 import { parseJournal, parseReports } from "./parse-report.ts";
 import { checkSize, type Flaw, Refusal } from "./refusal.ts";
@@ -68,12 +69,6 @@ function asRefusal(error: unknown, name: string): Refusal {
 export function notTaken(error: unknown, origin: Origin): Taken {
   const { flaw, message, hint } = asRefusal(error, origin.name);
   return { report: origin.name, status: isOthers(flaw, origin) ? "ignored" : "refused", flaw, error: message, hint };
-}
-
-function countsOf({ tests }: Report): Counts {
-  const counts = { passed: 0, failed: 0, skipped: 0, flaky: 0, unrun: 0 };
-  for (const { outcome } of tests) counts[outcome]++;
-  return { ...counts, passed: counts.passed + counts.flaky };
 }
 
 /** Reads `origin.path` unless the bytes are given. It throws only when the store fails, which is no report's fault. */

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { Problem } from "@pytest-mcp/core/errors";
@@ -77,6 +77,15 @@ test("a wrong file given to ingest is listed until the next run, and a broken re
   write(root, { "report.xml": failing("test_1") });
   await reports.catchUp();
   expect(reports.refused().map(({ path }) => path)).toEqual([join(root, "broken.xml")]);
+});
+
+test("a wrong file given to ingest the moment it was written stays listed when discovery meets it", async () => {
+  const root = folder({ "pom.xml": "<project/>" });
+  const { reports } = open(root);
+  const clock = vi.spyOn(Date, "now").mockReturnValue(statSync(join(root, "pom.xml")).ctimeMs);
+  await reports.ingest([join(root, "pom.xml")]).finally(() => clock.mockRestore());
+  await reports.catchUp();
+  expect(reports.refused().map(({ path }) => path)).toEqual([join(root, "pom.xml")]);
 });
 
 test("following takes reports in unasked, also from a folder that is made again", async () => {

@@ -211,7 +211,7 @@ export function sightingsOf(report: Report): Map<string, Sighting> {
   return sightings;
 }
 
-function countsOf(report: Report): Counts {
+export function countsOf(report: Report): Counts {
   const counts = { passed: 0, failed: 0, skipped: 0, flaky: 0, unrun: 0 };
   for (const test of report.tests) counts[test.outcome]++;
   counts.passed += counts.flaky;
