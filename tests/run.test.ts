@@ -27,19 +27,25 @@ it("run says what it tried when no Python has pytest", async () => {
   expect(stderr).toMatch(/Found no Python with pytest[\s\S]*--python/);
 });
 
-it("leaves no pytest, and no process of a test's, after SIGKILL", async () => {
+it.each([
+  ["run_tests", {}],
+  ["run_experiment", { kind: "find_polluter", failure_id: "test_a" }],
+])("%s leaves no pytest, and no process of a test's, after SIGKILL", async (tool, args) => {
   const shop = project({
     "test_a.py": `import os, subprocess, sys
 def test_a():
+    assert "QUICK" not in os.environ
     child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+    os.chdir(os.environ["HOME"])
     with open("pids.part", "w") as file: file.write(f"{os.getpid()} {child.pid}")
     os.rename("pids.part", "pids")
     child.wait()
 `,
   });
-  const command = shop.spawn(process.execPath, [CLI, "call", "run_tests", '{"time_budget_s":100}']);
-  await vi.waitUntil(() => existsSync(join(shop.root, "pids")), WAIT);
-  const pids = shop.read("pids").split(" ").map(Number);
+  await shop.pytest([], { env: { QUICK: "1" } });
+  const command = shop.spawn(process.execPath, [CLI, "call", tool, JSON.stringify({ ...args, time_budget_s: 100 })]);
+  await vi.waitUntil(() => existsSync(join(shop.home, "pids")), WAIT);
+  const pids = shop.read("../home/pids").split(" ").map(Number);
   expect(pids.map(isAlive)).toEqual([true, true]);
   command.kill("SIGKILL");
   await vi.waitFor(() => expect(pids.map(isAlive)).toEqual([false, false]), WAIT);

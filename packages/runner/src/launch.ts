@@ -1,10 +1,12 @@
 /** Starts pytest through the launcher, and makes sure that it never outlives us. */
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import type { Writable } from "node:stream";
 import { Problem } from "@pytest-mcp/core/errors";
+import { killTree, startGuard, WINDOWS } from "./process-tree.ts";
 import type { Env } from "./python.ts";
 
 export interface Interpreter {
@@ -38,7 +40,6 @@ export interface Exit {
 
 /** A fresh interpreter that has imported pytest and no project code. It runs one job. */
 export interface Spare {
-  pid: number | undefined;
   /** False once it has ended. */
   alive(): boolean;
   run(job: Job, onOutput?: (text: string) => void): Promise<Exit>;
@@ -46,8 +47,20 @@ export interface Spare {
   kill(): Promise<void>;
 }
 
-const OUTPUT_KEPT = 16_000;
-const WINDOWS = process.platform === "win32";
+/** Runs one job after another, each in a process of its own. `kill` also ends the job that is running. */
+export interface Starter extends Pick<Spare, "alive" | "kill"> {
+  /** `output` is a path at which it may keep what the job prints. */
+  run(job: Job, output: string): Promise<Exit>;
+}
+
+/** The process of pytest_mcp_probe/launcher.py. */
+export interface Launcher extends Pick<Spare, "alive" | "kill"> {
+  stdin: Writable;
+  listen(onOutput?: (text: string) => void): void;
+  ended: Promise<Exit>;
+}
+
+export const OUTPUT_KEPT = 16_000;
 
 /** The value for PYTEST_MCP_RUN_ID, which also names the run's report and journal. */
 export function newRunId(): string {
@@ -56,13 +69,26 @@ export function newRunId(): string {
 
 /** `preload` names third-party modules to import while it waits. */
 export function startSpare(interpreter: Interpreter, preload: string[] = []): Spare {
+  const { alive, kill, stdin, listen, ended } = startLauncher(interpreter, { preload });
+  return {
+    alive,
+    kill,
+    run(job, onOutput) {
+      listen(onOutput);
+      stdin.end(`${JSON.stringify(job)}\n`);
+      return ended;
+    },
+  };
+}
+
+export function startLauncher(interpreter: Interpreter, setup: { preload?: string[]; forks?: boolean }): Launcher {
   const child = spawn(interpreter.python, launcherArgs(interpreter), {
     cwd: interpreter.root,
     env: environmentOf(interpreter),
     detached: !WINDOWS,
     windowsHide: true,
   });
-  const guard = startGuard(child);
+  const guard = startGuard(child.pid);
   let output = "";
   let listener: ((text: string) => void) | undefined;
   let alive = true;
@@ -74,13 +100,13 @@ export function startSpare(interpreter: Interpreter, preload: string[] = []): Sp
   }
   // A launcher that died is reported by its exit, not by the broken pipe.
   child.stdin.on("error", () => {});
-  child.stdin.write(`${JSON.stringify({ root: interpreter.root, preload })}\n`);
+  child.stdin.write(`${JSON.stringify({ root: interpreter.root, ...setup })}\n`);
 
   const closed = new Promise((done) => child.once("close", done));
   const ended = exitOf(child, interpreter)
     .finally(() => {
       alive = false;
-      if (!WINDOWS) killTree(child);
+      if (!WINDOWS) killTree(child.pid);
       guard?.kill("SIGKILL");
     })
     .then(async (code) => {
@@ -93,15 +119,14 @@ export function startSpare(interpreter: Interpreter, preload: string[] = []): Sp
   const settled = ended.catch(() => {});
 
   return {
-    pid: child.pid,
+    stdin: child.stdin,
+    ended,
     alive: () => alive,
-    run(job, onOutput) {
+    listen(onOutput) {
       listener = onOutput;
-      child.stdin.end(`${JSON.stringify(job)}\n`);
-      return ended;
     },
     async kill() {
-      if (alive) killTree(child);
+      if (alive) killTree(child.pid);
       await settled;
     },
   };
@@ -153,26 +178,4 @@ function exitOf(child: ChildProcess, { python }: Interpreter): Promise<number> {
       fail(new Problem("setup", `Could not start ${python}: ${error.message}`, "Name the interpreter with --python."));
     });
   });
-}
-
-/**
- * The guard's pipe closes when we die, even by SIGKILL, and it then ends pytest's process group.
- * Windows needs none: Node puts its children in a job that ends with it.
- */
-function startGuard({ pid }: ChildProcess): ChildProcess | undefined {
-  if (WINDOWS || pid === undefined) return undefined;
-  return spawn("/bin/sh", ["-c", `read line; kill -s KILL -- -${pid}`], {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  }).on("error", () => {});
-}
-
-function killTree({ pid }: ChildProcess): void {
-  if (pid === undefined) return;
-  try {
-    if (WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-    else process.kill(-pid, "SIGKILL");
-  } catch {
-    // The group is already empty.
-  }
 }

@@ -1,10 +1,11 @@
-/** Runs one trial's pytest process, with the next one's interpreter already starting. */
+/** Runs one trial's pytest process. */
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, sep } from "node:path";
 import type { RunDetails } from "@pytest-mcp/core/records";
-import { type Interpreter, type Spare, startSpare } from "./launch.ts";
+import type { Interpreter, Starter } from "./launch.ts";
 import { reusableOptions } from "./options.ts";
+import { startStarter } from "./starters.ts";
 import { filesOf, readTrial, type Trial, type TrialSpec } from "./trial.ts";
 
 /** The run whose working directory, options and seed the trials take. */
@@ -36,25 +37,19 @@ const SETTINGS_FILES = {
 };
 
 export function trialProcesses(interpreter: Interpreter, recorded: Recorded, vary: boolean): TrialProcesses {
-  const { root, env } = interpreter;
-  const start = (varied: boolean) => ({
-    varied,
-    spare: startSpare(varied ? interpreter : { ...interpreter, env: { PYTHONHASHSEED: "0", ...env } }),
-  });
-  let next = start(vary);
+  const { root } = interpreter;
+  let ready = { vary, starter: startStarter(interpreter, vary) };
 
-  async function take(varied: boolean): Promise<Spare> {
-    if (next.varied !== varied || !next.spare.alive()) {
-      await next.spare.kill();
-      next = start(varied);
+  async function starterFor({ vary = false }: TrialSpec): Promise<Starter> {
+    if (ready.vary !== vary || !ready.starter.alive()) {
+      await ready.starter.kill();
+      ready = { vary, starter: startStarter(interpreter, vary) };
     }
-    const { spare } = next;
-    next = start(varied);
-    return spare;
+    return ready.starter;
   }
 
   return {
-    close: () => next.spare.kill(),
+    close: () => ready.starter.kill(),
 
     async run(spec, { folder, stop, ...limits }) {
       const started = performance.now();
@@ -64,11 +59,12 @@ export function trialProcesses(interpreter: Interpreter, recorded: Recorded, var
         const tests = (spec.tests ?? []).map((nodeid) => ({ nodeid, outcome: "missing" as const }));
         return { tests, events: {}, escaped: [], duration_s: 0 };
       }
-      const spare = await take(spec.vary ?? false);
+      const starter = await starterFor(spec);
+      if (stop.aborted)
+        return readTrial(spec.tests, { code: 0, output: "", stack: "", events: "", stopped: true, duration_s: 0 });
       const exchange = mkdtempSync(join(tmpdir(), "pytest-mcp-trial-"));
-      const kill = () => void spare.kill();
+      const kill = () => void starter.kill();
       stop.addEventListener("abort", kill);
-      if (stop.aborted) kill();
       try {
         const { tests, probes = {}, usual_s } = spec;
         const seed = spec.vary ? undefined : Number(/\d+/.exec(recorded.seed ?? "")?.[0] ?? 0);
@@ -76,14 +72,15 @@ export function trialProcesses(interpreter: Interpreter, recorded: Recorded, var
           join(exchange, "spec.json"),
           JSON.stringify({ root: folder, tests, probes, usual_s, seed, ...limits }),
         );
-        const exit = await spare.run({
+        const job = {
           cwd,
           args,
           env: { PYTEST_MCP_TRIAL: exchange },
           plugins: ["neutral", "trial", ...Object.keys(probes)].map((name) => `pytest_mcp_probe.${name}`),
           record: false,
           copy: folder === root ? undefined : folder,
-        });
+        };
+        const exit = await starter.run(job, join(exchange, "output"));
         const read = (name: string) =>
           existsSync(join(exchange, name)) ? readFileSync(join(exchange, name), "utf8") : "";
         // Results name the user's files, not the copy's.
@@ -98,7 +95,6 @@ export function trialProcesses(interpreter: Interpreter, recorded: Recorded, var
         });
       } finally {
         stop.removeEventListener("abort", kill);
-        await spare.kill();
         rmSync(exchange, { recursive: true, force: true });
       }
     },

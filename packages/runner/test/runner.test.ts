@@ -88,18 +88,21 @@ describe("an experiment", () => {
     });
   });
 
-  it("runs one at a time while reads go on, and leaves no pytest when cancelled", async () => {
-    const { experiment, call, pid } = await hanging();
-    const cancel = new AbortController();
-    const running = experiment("reproduce", "test_second", {}, { signal: cancel.signal });
-    const pytest = await pid();
-    await expect(experiment("find_polluter", "test_first")).rejects.toMatchObject({ kind: "busy" });
-    expect((await call("list_failures")).total).toBe(2);
-    cancel.abort();
-    await expect(running).rejects.toThrow();
-    expect(isAlive(pytest)).toBe(false);
-    expect((await experiment("find_polluter", "test_first")).status).toBe("done");
-  });
+  it.each(["reproduce", "find_polluter"])(
+    "%s runs alone while reads go on, and leaves no pytest when cancelled",
+    async (kind) => {
+      const { experiment, call, pid } = await hanging();
+      const cancel = new AbortController();
+      const running = experiment(kind, "test_second", {}, { signal: cancel.signal });
+      const pytest = await pid();
+      await expect(experiment("find_polluter", "test_first")).rejects.toMatchObject({ kind: "busy" });
+      expect((await call("list_failures")).total).toBe(2);
+      cancel.abort();
+      await expect(running).rejects.toThrow();
+      await expect.poll(() => isAlive(pytest), { timeout: 10_000 }).toBe(false);
+      expect((await experiment("find_polluter", "test_first")).status).toBe("done");
+    },
+  );
 
   it("answers partial when the budget ends, and goes on from its saved trials", async () => {
     const { shop, experiment } = workbench({
@@ -132,6 +135,25 @@ def test_victim(): assert not seen
     );
     expect(done).toMatchObject({ status: "done", polluters: ["test_a.py::test_polluter"] });
     expect(progress[0]).toMatch(/^Trial 2/);
+  });
+
+  it("is not misled by a test that reads its input, prints, or leaves a process behind", async () => {
+    const { shop, experiment } = workbench({
+      "pytest.ini": "[pytest]\naddopts = -s\n",
+      "test_a.py": `import os, subprocess, sys
+seen = []
+def test_polluter():
+    seen.append(sys.stdin.read())
+    print("\\npytest-mcp-fork ended 0", flush=True)
+    if "BY_HAND" not in os.environ:
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+        with open(os.path.join(os.environ["HOME"], "child"), "w") as file: file.write(str(child.pid))
+def test_victim(): assert not seen
+`,
+    });
+    await shop.pytest([], { env: { BY_HAND: "1" } });
+    expect(await experiment("find_polluter", "test_victim")).toMatchObject({ polluters: ["test_a.py::test_polluter"] });
+    await expect.poll(() => isAlive(Number(shop.read("../home/child"))), { timeout: 10_000 }).toBe(false);
   });
 
   it("says which variable the user's run had, rather than blame the test", async () => {

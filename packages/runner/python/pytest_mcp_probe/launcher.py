@@ -1,7 +1,8 @@
 """Imports pytest, waits for one job, then acts as `python -m pytest`.
 
 Standard input brings two lines of JSON: the project and the modules to preload, then the job. A run on the user's
-terminal needs its standard input, so there both come in PYTEST_MCP_JOB.
+terminal needs its standard input, so there both come in PYTEST_MCP_JOB. If the first line asks for forks, any number
+of jobs may follow, and a new fork takes each.
 """
 
 from __future__ import annotations
@@ -32,7 +33,11 @@ def main() -> None:
     gc.freeze()
     gc.enable()
 
+    if setup.get("forks"):
+        _fork_for_each_job()
     job = setup if attached else _receive()
+    if setup.get("forks"):
+        _leave_pipes(job["output"])
     os.chdir(job["cwd"])
     # We may have been started from inside another pytest run, whose markers would silence the recorder.
     for name in ("PYTEST_MCP_RECORDING", "PYTEST_XDIST_WORKER"):
@@ -60,6 +65,24 @@ def main() -> None:
 def _receive() -> Any:
     line = sys.stdin.buffer.readline()
     return json.loads(line) if line else sys.exit(0)
+
+
+def _fork_for_each_job() -> None:
+    """Returns only in a fork. Prints its process id when it is ready for a job, and its exit code when it has ended."""
+    while (pid := os.fork()) != 0:
+        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        os.write(1, f"\npytest-mcp-fork ended {code if code >= 0 else 128 - code}\n".encode())
+    os.setsid()
+    os.write(1, f"\npytest-mcp-fork ready {os.getpid()}\n".encode())
+
+
+def _leave_pipes(output: str) -> None:
+    """A test must not read the next job, nor write among the answers."""
+    nothing, file = os.open(os.devnull, os.O_RDONLY), os.open(output, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    for source, target in ((nothing, 0), (file, 1), (file, 2)):
+        os.dup2(source, target)
+    os.close(nothing)
+    os.close(file)
 
 
 def _preload(names: list[str], project: Project) -> None:

@@ -1,0 +1,26 @@
+/** Has an interpreter ready for an experiment's next trial. */
+import { CAN_FORK, startForks } from "./forks.ts";
+import { type Interpreter, type Starter, startSpare } from "./launch.ts";
+
+/** Forks share their hash seed, so trials in which it varies each get a new interpreter. */
+export function startStarter(interpreter: Interpreter, vary: boolean): Starter {
+  if (vary) return startSpares(interpreter);
+  const fixed = { ...interpreter, env: { PYTHONHASHSEED: "0", ...interpreter.env } };
+  return CAN_FORK ? startForks(fixed) : startSpares(fixed);
+}
+
+/** The next interpreter starts while a job runs. */
+function startSpares(interpreter: Interpreter): Starter {
+  let next = startSpare(interpreter);
+  let taken = next;
+  return {
+    alive: () => next.alive(),
+    async kill() {
+      await Promise.all([taken.kill(), next.kill()]);
+    },
+    run(job) {
+      [taken, next] = [next, startSpare(interpreter)];
+      return taken.run(job);
+    },
+  };
+}
