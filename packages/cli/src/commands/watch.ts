@@ -1,6 +1,7 @@
 /** `watch`: the TDD loop, or with --reports-only a view of the runs that others make. */
 import { realpathSync } from "node:fs";
 import { sep } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { asProblem, Problem } from "@pytest-mcp/core/errors";
 import { findPython } from "@pytest-mcp/runner/python";
 import type { Emit } from "@pytest-mcp/runner/watch/events";
@@ -28,6 +29,8 @@ export async function watch(args: string[], flags: WatchFlags): Promise<void> {
       "Leave them out. To follow a report in an unusual place, pass --reports PATH.",
     );
   }
+  // Left alone, V8 lets garbage and spare room add 40 MB over the first hundred saves.
+  setFlagsFromString("--semi-space-growth-factor=1 --optimize-for-size");
   const project = await readProject(flags);
   const source = flags.reportsOnly ? following(project) : await loopOptions(project, root, args, flags);
   process.exitCode = await runSession({ root, json: flags.json ?? false, source });
