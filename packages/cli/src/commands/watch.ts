@@ -30,7 +30,7 @@ export async function watch(args: string[], flags: WatchFlags): Promise<void> {
     );
   }
   // Left alone, V8 lets garbage and spare room add 40 MB over the first hundred saves.
-  setFlagsFromString("--semi-space-growth-factor=1 --optimize-for-size");
+  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=20");
   const project = await readProject(flags);
   const source = flags.reportsOnly ? following(project) : await loopOptions(project, root, args, flags);
   process.exitCode = await runSession({ root, json: flags.json ?? false, source });
