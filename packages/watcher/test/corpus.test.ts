@@ -61,9 +61,9 @@ describe.each(corpus)("$name", ({ name, root, xml, expected }) => {
   });
 
   // Only the files can reveal these three layouts.
-  test.skipIf(["junit-prefix", "rootdir-below-cwd", "odd-directories"].includes(name))("needs no checkout", () =>
-    check(parse(xml), expected),
-  );
+  if (!["junit-prefix", "rootdir-below-cwd", "odd-directories"].includes(name)) {
+    test("needs no checkout", () => check(parse(xml), expected));
+  }
 });
 
 const report = (name: string) => parse(corpusCase(name).xml, corpusCase(name).root);
