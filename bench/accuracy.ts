@@ -79,7 +79,7 @@ export default async function accuracy(): Promise<Figure[]> {
       detail: "20 harmless edits a run",
     },
     {
-      name: "Its longest search, in runs of the suite",
+      name: "Its longest search, in green runs of the suite",
       value: Math.max(...costs),
       unit: "x",
       atMost: 15,

@@ -122,9 +122,10 @@ export async function afterGreen(scenario: Scenario) {
   const checkout = new Checkout(scenario, copyOf(scenario.source));
   const all = [...scenario.faults, ...scenario.harmless];
   checkout.run();
+  // The strictest measure of one run: with its bytecode cached, and no traceback to print.
+  const suiteMs = await elapsedMs(() => checkout.pytest());
   applyEdits(checkout.root, all);
   checkout.run();
-  const suiteMs = await elapsedMs(() => checkout.pytest());
   let edits: { file: string; line: number }[] = [];
   const searchMs = await elapsedMs(() => {
     edits = checkout.experiment({ kind: "find_breaking_edit" }).edits;
