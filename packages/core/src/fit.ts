@@ -1,7 +1,7 @@
 /** Keeps results within the size that a model reads whole. */
 import { clip } from "./text.ts";
 
-export const RESULT_LIMIT = 24_000;
+const RESULT_LIMIT = 24_000;
 /** What a tool may fill itself. The rest is room for a notice. */
 export const RESULT_BUDGET = 22_500;
 

@@ -13,7 +13,7 @@ export interface Registered {
   locals?: Record<string, unknown>;
 }
 
-export function relativePath(root: string | null, path: string): string {
+function relativePath(root: string | null, path: string): string {
   const slashed = posix.normalize(path.replaceAll("\\", "/"));
   const prefix = root && `${root.replaceAll("\\", "/")}/`;
   return prefix && slashed.startsWith(prefix) ? slashed.slice(prefix.length) : slashed;

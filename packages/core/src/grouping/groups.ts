@@ -19,7 +19,7 @@ export interface Group {
   cause?: Cause;
 }
 
-export const UNKNOWN_TYPE = "Unknown";
+const UNKNOWN_TYPE = "Unknown";
 
 const KEYS: Record<Exclude<Grouping, "root_cause">, (failure: Failure) => string> = {
   error_type: (failure) => failure.error_type ?? UNKNOWN_TYPE,
@@ -92,7 +92,7 @@ export type Urgency = "collection" | "regression" | "failing" | "flaky" | "ended
 const URGENCIES: Urgency[] = ["collection", "regression", "failing", "flaky", "ended"];
 const FRESH_MS = 24 * 3600_000;
 
-export function urgencyOf({ members }: Group, brokeRecently: (failure: Failure) => boolean): Urgency {
+function urgencyOf({ members }: Group, brokeRecently: (failure: Failure) => boolean): Urgency {
   const open = members.filter(isOpen);
   const steady = open.filter((failure) => !failure.flaky);
   if (open.some((failure) => failure.phase === "collect")) return "collection";

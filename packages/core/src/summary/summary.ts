@@ -8,7 +8,7 @@ import { isGreen } from "./ending.ts";
 import { editLine, entriesWithin } from "./entries.ts";
 import { endingOfAll, shardsOf } from "./shards.ts";
 
-export const SUMMARY_LIMIT = 2500;
+const SUMMARY_LIMIT = 2500;
 /** Many failures with one cause are one short fact. */
 const ONE_CAUSE_LIMIT = 399;
 

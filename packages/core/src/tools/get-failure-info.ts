@@ -151,7 +151,7 @@ function overview(context: Context, failure: Failure, occurrence: Occurrence) {
 }
 
 /** The project's frames, and the innermost one wherever it is. */
-export function shownFrames(frames: Frame[]): Frame[] {
+function shownFrames(frames: Frame[]): Frame[] {
   return frames.filter((frame, at) => frame.in_project || at === frames.length - 1);
 }
 

@@ -23,7 +23,7 @@ export interface Sides {
 }
 
 /** pytest names such a test after its module, as in shop/money.py::shop.money.cents. */
-export function isDocstringTest(nodeid: string): boolean {
+function isDocstringTest(nodeid: string): boolean {
   const { file, scopes } = splitNodeid(nodeid);
   const module = posix.basename(file.replace(/\/__init__\.py$/, ""), ".py");
   return (
@@ -115,7 +115,7 @@ function spanOf(lines: string[], scopes: string[]): [number, number] | null {
   return [start, end];
 }
 
-export function withFunction(text: string, donor: string, scopes: string[]): string {
+function withFunction(text: string, donor: string, scopes: string[]): string {
   const [lines, donorLines] = [text.split("\n"), donor.split("\n")];
   const [old, replacement] = [spanOf(lines, scopes), spanOf(donorLines, scopes)];
   if (!old || !replacement) return text;

@@ -16,7 +16,7 @@ const MOST_RUNS = { flaky: 30, other: 10 };
 const FAILURES_FOR_A_RATE = 4;
 
 /** Enough passes in a row that a test failing at this rate would show them once in a hundred times. */
-export function passesNeeded(failed: number, runs: number): number {
+function passesNeeded(failed: number, runs: number): number {
   // A rate taken from a few runs may be too high, so it is counted with a margin.
   const rate = failed / (runs + 3);
   return Math.min(60, Math.max(10, Math.ceil(Math.log(0.01) / Math.log(1 - rate))));

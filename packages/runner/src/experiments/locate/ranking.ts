@@ -27,7 +27,7 @@ interface Judged extends Subject {
 
 export type SharedClues = ReturnType<typeof sharedClues> extends Map<Line, infer Each> ? Each : never;
 
-export function judgeAlone(coverage: Coverage, subjects: Subject[]): Judged[] {
+function judgeAlone(coverage: Coverage, subjects: Subject[]): Judged[] {
   const lineAt = lineIndex(coverage);
   return subjects.flatMap((subject) => {
     const test = coverage.failing.get(subject.nodeid);
@@ -40,7 +40,7 @@ export function judgeAlone(coverage: Coverage, subjects: Subject[]): Judged[] {
 }
 
 /** Kinship, from 0 to 1, is how far two tests suspect the same lines. A cause should be run by a test's kin. */
-export function sharedClues(test: Judged, all: Judged[]) {
+function sharedClues(test: Judged, all: Judged[]) {
   const others = all
     .filter((other) => other !== test)
     .map((other) => ({
@@ -74,10 +74,7 @@ export function sharedClues(test: Judged, all: Judged[]) {
   );
 }
 
-export function weigh<Name extends string>(
-  clues: Map<Line, Record<Name, number>>,
-  weights: Record<Name, number>,
-): Suspicion {
+function weigh<Name extends string>(clues: Map<Line, Record<Name, number>>, weights: Record<Name, number>): Suspicion {
   const terms = Object.entries(weights) as [Name, number][];
   const odds = [...clues].map(
     ([line, each]) => [line, Math.exp(terms.reduce((sum, [name, weight]) => sum + weight * each[name], 0))] as const,
