@@ -22,3 +22,9 @@ export function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
   return new Problem("setup", `Unexpected error: ${messageOf(error)}`, "Run `pytest-mcp-server check-env`.");
 }
+
+/** The cause and the remedy, for a place that takes only one text. */
+export function problemText(error: unknown): string {
+  const { message, hint } = asProblem(error);
+  return `${message} ${hint}`;
+}

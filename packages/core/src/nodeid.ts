@@ -31,3 +31,8 @@ export function collectorsOf(nodeid: string): string[] {
     ...scopes.map((_, at) => [file, ...scopes.slice(0, at + 1)].join("::")),
   ].slice(0, -1);
 }
+
+/** Whether a node id is a collector's own, or lies in that folder, file or class. */
+export function isWithin(nodeid: string, collector: string): boolean {
+  return nodeid === collector || nodeid.startsWith(`${collector}::`) || nodeid.startsWith(`${collector}/`);
+}

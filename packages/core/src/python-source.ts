@@ -1,5 +1,7 @@
 /** Finds definitions in Python source by indentation, which is enough to quote and compare them. */
+
 import { splitNodeid } from "./nodeid.ts";
+import { indentOf } from "./text.ts";
 
 export interface Block {
   /** 1-based, at the first decorator. */
@@ -59,8 +61,4 @@ function endOf(lines: string[], header: number): number {
     end = at + 1;
   }
   return end;
-}
-
-function indentOf(line = ""): number {
-  return line.length - line.trimStart().length;
 }

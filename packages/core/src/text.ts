@@ -73,3 +73,12 @@ export function headlineOf({ error_type, message }: { error_type: string | null;
   const line = firstLine(message);
   return !error_type || line.includes(error_type) || line.startsWith("assert ") ? line : `${error_type}: ${line}`;
 }
+
+export function indentOf(line = ""): number {
+  return line.length - line.trimStart().length;
+}
+
+/** A repr is text already. A value registered by hand may be any JSON. */
+export function valueText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

@@ -1,7 +1,9 @@
 /** Runs git on the snapshot repository, shut off from the user's repository and settings. */
+
 import { spawnSync } from "node:child_process";
 import { devNull } from "node:os";
 import { join, resolve } from "node:path";
+import { projectFolder } from "@pytest-mcp/core/project-folder";
 import type { Env } from "./python.ts";
 
 export interface GitOptions {
@@ -14,7 +16,7 @@ export interface GitOptions {
 export type Git = (args: string[], options?: GitOptions) => Buffer | null;
 
 export function snapshotRepository(root: string): string {
-  return join(root, ".pytest-mcp", "snapshots");
+  return join(projectFolder(root), "snapshots");
 }
 
 /** With `commits`, it can also read the objects of the user's repository. */

@@ -83,6 +83,11 @@ export class Lab {
     return this.finished.size;
   }
 
+  /** The seconds that one test or import may take by default: most of the budget. */
+  get patience(): number {
+    return this.request.time_budget_s * 0.6;
+  }
+
   get secondsLeft(): number {
     return (this.setup.deadline - Date.now()) / 1000;
   }
@@ -95,7 +100,7 @@ export class Lab {
 
   /** Throws OutOfTime, and Inconclusive when another version was asked for and was not what Python imported. */
   async run(spec: TrialSpec): Promise<Trial> {
-    const { label, test_limit_s = this.request.time_budget_s * 0.6, usual_s, collect_limit_s, ...identity } = spec;
+    const { label, test_limit_s = this.patience, usual_s, collect_limit_s, ...identity } = spec;
     const key = digest(identity);
     let saved = this.store.experiments.savedTrial<Saved>(this.search, key);
     const hung = saved?.trial.tests.some((test) => test.error?.type === "Hang");
@@ -145,7 +150,7 @@ export class Lab {
     const pulse = setInterval(() => call.progress?.(`Trial ${this.trials + 1}, still running: ${spec.label}`), 10_000);
     call.signal?.addEventListener("abort", end);
     try {
-      const collect_limit_s = Math.max(test_limit_s, spec.collect_limit_s ?? this.request.time_budget_s * 0.6);
+      const collect_limit_s = Math.max(test_limit_s, spec.collect_limit_s ?? this.patience);
       const trial = await processes.run(spec, { folder, test_limit_s, collect_limit_s, stop: stop.signal });
       call.signal?.throwIfAborted();
       return { trial: masked(trial), stopped: stop.signal.aborted };

@@ -1,13 +1,12 @@
 /** Starts pytest through the launcher, and makes sure that it never outlives us. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import type { Writable } from "node:stream";
 import { Problem } from "@pytest-mcp/core/errors";
 import { killTree, startGuard, WINDOWS } from "./process-tree.ts";
-import type { Env } from "./python.ts";
+import { type Env, isEnvironment } from "./python.ts";
 
 export interface Interpreter {
   python: string;
@@ -166,8 +165,7 @@ function launcherArgs({ pythonPath }: Interpreter): string[] {
 function environmentOf({ python, env }: Interpreter): Env {
   const scripts = dirname(python);
   const name = Object.keys(env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
-  const isolated = ["../pyvenv.cfg", "../conda-meta"].some((mark) => existsSync(join(scripts, mark)));
-  if (!isolated || env[name]?.split(delimiter).includes(scripts)) return env;
+  if (!isEnvironment(join(scripts, "..")) || env[name]?.split(delimiter).includes(scripts)) return env;
   return { ...env, [name]: [scripts, env[name]].filter(Boolean).join(delimiter) };
 }
 

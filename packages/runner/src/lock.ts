@@ -1,7 +1,9 @@
 /** One experiment per project at a time, across processes: they share the scratch copy and the tests' resources. */
+
 import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Problem } from "@pytest-mcp/core/errors";
+import { projectFolder } from "@pytest-mcp/core/project-folder";
 
 interface Holder {
   pid: number;
@@ -14,7 +16,7 @@ const OVERRUN_MS = 60_000;
 
 /** Gives the function that releases the lock. */
 export function lockExperiments(root: string, kind: string, until: number): () => void {
-  const folder = join(root, ".pytest-mcp");
+  const folder = projectFolder(root);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const path = join(folder, "experiment.lock");
   // Linking a finished file means that nobody reads half a lock.

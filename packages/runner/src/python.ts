@@ -141,3 +141,8 @@ function output(command: string, args: string[], cwd: string, env: Env): Promise
     execFile(command, args, options, (error, stdout) => done(error ? undefined : stdout)).stdin?.end();
   });
 }
+
+/** Whether the folder is a virtual or conda environment. */
+export function isEnvironment(folder: string): boolean {
+  return ["pyvenv.cfg", "conda-meta"].some((mark) => existsSync(join(folder, mark)));
+}

@@ -1,6 +1,8 @@
 /** What a scratch copy needs besides a snapshot: the ignored, large and secret files that the snapshot leaves out. */
-import { type Dirent, existsSync, lstatSync, readdirSync } from "node:fs";
+
+import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { isEnvironment } from "./python.ts";
 
 /** A copy keeps tests' writes from the user's file. A link is for what is too large, or too secret, to copy. */
 export type Extra = "copy" | "link" | "symlink" | "folder";
@@ -38,7 +40,7 @@ function gather(
 ): boolean {
   const full = join(root, path);
   if (entry.isSymbolicLink()) found.set(path, "symlink");
-  else if (entry.isDirectory() && !isEnvironment(full, entry.name)) {
+  else if (entry.isDirectory() && entry.name !== "node_modules" && !isEnvironment(full)) {
     found.set(path, "folder");
     if (!entriesOf(full).every((child) => gather(root, `${path}/${child.name}`, child, found, used))) return false;
   } else if (entry.isFile() && !SECRET.test(entry.name)) {
@@ -46,10 +48,6 @@ function gather(
     used.bytes += lstatSync(full, { throwIfNoEntry: false })?.size ?? 0;
   } else found.set(path, "link");
   return found.size <= MOST_ENTRIES && used.bytes <= MOST_BYTES;
-}
-
-function isEnvironment(folder: string, name: string): boolean {
-  return name === "node_modules" || ["pyvenv.cfg", "conda-meta"].some((mark) => existsSync(join(folder, mark)));
 }
 
 function entriesOf(folder: string): Dirent[] {

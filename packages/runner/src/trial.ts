@@ -1,5 +1,5 @@
 /** A trial is one controlled pytest run of an experiment. This file says what to ask for and reads what came back. */
-import { splitNodeid } from "@pytest-mcp/core/nodeid";
+import { isWithin, splitNodeid } from "@pytest-mcp/core/nodeid";
 import type { Phase } from "@pytest-mcp/core/records";
 import { firstLine } from "@pytest-mcp/core/text";
 import type { Exit } from "./launch.ts";
@@ -129,7 +129,7 @@ export function readTrial(wanted: string[] | undefined, output: TrialOutput): Tr
   function outcome(nodeid: string): TestOutcome {
     const result = results.get(nodeid);
     if (result) return result;
-    const above = troubled.find((collector) => covers(collector.nodeid, nodeid));
+    const above = troubled.find((collector) => isWithin(nodeid, collector.nodeid));
     if (above) return { ...above, nodeid };
     if (broken) return { nodeid, outcome: "failed", error: died("collect") };
     if (!collected || known.has(nodeid)) return { nodeid, outcome: "unrun" };
@@ -144,10 +144,6 @@ export function readTrial(wanted: string[] | undefined, output: TrialOutput): Tr
     ...(broken && { problem: lastWords(output).message }),
     duration_s: output.duration_s,
   };
-}
-
-function covers(collector: string, nodeid: string): boolean {
-  return nodeid === collector || nodeid.startsWith(`${collector}::`) || nodeid.startsWith(`${collector}/`);
 }
 
 function lastWords({ stack, output, code }: TrialOutput): { type: string; message: string } {

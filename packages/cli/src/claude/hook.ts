@@ -1,7 +1,7 @@
 /** The command behind every Claude Code hook. It follows each shell command, so it loads little until there is news. */
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { asProblem } from "@pytest-mcp/core/errors";
+import { asProblem, problemText } from "@pytest-mcp/core/errors";
 import { makeProjectFolder, projectFolder } from "@pytest-mcp/core/project-folder";
 import { reportsStamp } from "@pytest-mcp/watcher/report-files";
 import { distFolder } from "../bundle.ts";
@@ -45,8 +45,7 @@ async function respond(event: HookEvent, flags: ProjectFlags): Promise<object | 
       return additionalContext ? { hookSpecificOutput: { hookEventName: event.name, additionalContext } } : undefined;
     } catch (error) {
       // For the user, not the model; and with the stamp saved, not again until the next run.
-      const { message, hint } = asProblem(error);
-      return { systemMessage: `pytest-mcp-server: ${message} ${hint}` };
+      return { systemMessage: `pytest-mcp-server: ${problemText(error)}` };
     } finally {
       writeConversation(folder, event.conversation, talk);
     }

@@ -2,11 +2,10 @@ import { text as readAll } from "node:stream/consumers";
 import { asProblem, messageOf, Problem } from "@pytest-mcp/core/errors";
 import { invoke } from "@pytest-mcp/core/invoke";
 import { printable } from "@pytest-mcp/core/text";
+import { MAX_REQUEST_BYTES } from "@pytest-mcp/server/service";
 import { openProject } from "../open-project.ts";
 import type { ProjectFlags } from "../settings.ts";
 import { printJson } from "../terminal.ts";
-
-const REQUEST_BYTES = 4 * 1024 * 1024;
 
 /** Prints the result, or {error, hint} with exit status 1. Progress goes to standard error. */
 export async function call(tool: string, json: string | undefined, flags: ProjectFlags): Promise<void> {
@@ -24,7 +23,7 @@ export async function call(tool: string, json: string | undefined, flags: Projec
 }
 
 function argumentsOf(json: string): unknown {
-  if (Buffer.byteLength(json) > REQUEST_BYTES) {
+  if (Buffer.byteLength(json) > MAX_REQUEST_BYTES) {
     throw new Problem(
       "too_large",
       "The arguments are over the limit of 4 MB for a request.",

@@ -1,5 +1,5 @@
 import { invoke } from "@pytest-mcp/core/invoke";
-import { plural, printable } from "@pytest-mcp/core/text";
+import { plural, printable, valueText } from "@pytest-mcp/core/text";
 import type { FailureInfo } from "@pytest-mcp/core/tools/get-failure-info";
 import { openProject } from "../open-project.ts";
 import type { ProjectFlags } from "../settings.ts";
@@ -11,9 +11,7 @@ export async function show(id: string, flags: ProjectFlags & { json?: boolean })
   printNotice(info.notice);
   const colors = colorsFor();
   const values = (record: object = {}): string[] =>
-    Object.entries(record).map(
-      ([name, value]) => `    ${name} = ${typeof value === "string" ? value : JSON.stringify(value)}`,
-    );
+    Object.entries(record).map(([name, value]) => `    ${name} = ${valueText(value)}`);
   const frames = info.frames.flatMap((frame) => [
     `${frame.file}:${frame.line}${frame.function ? ` in ${frame.function}` : ""}`,
     ...(frame.source ? [`  > ${frame.source.trim()}`] : []),

@@ -1,7 +1,7 @@
 /** `start`, `start-http` and `ui`. */
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { asProblem } from "@pytest-mcp/core/errors";
+import { problemText } from "@pytest-mcp/core/errors";
 import { printable } from "@pytest-mcp/core/text";
 import { serveStdio } from "@pytest-mcp/server/mcp/stdio";
 import type { Service } from "@pytest-mcp/server/service";
@@ -21,8 +21,7 @@ const INPUT_GRACE_MS = 10_000;
 const log = (message: string) => void process.stderr.write(`${printable(message)}\n`);
 
 function logProblem(error: unknown): void {
-  const { message, hint } = asProblem(error);
-  log(`${message} ${hint}`);
+  log(problemText(error));
 }
 
 function createService(flags: Flags) {

@@ -6,7 +6,7 @@ import type { Context } from "../ports.ts";
 import { principle } from "../principles.ts";
 import { definitionAt, definitionOf } from "../python-source.ts";
 import type { Experiment, ExperimentKind, Failure, Frame, Note, Occurrence, Run } from "../records.ts";
-import { clip, clipMiddle, fence, firstLine, isoTime } from "../text.ts";
+import { clip, clipMiddle, fence, firstLine, isoTime, valueText } from "../text.ts";
 
 export interface CaseFile {
   context: Context;
@@ -93,9 +93,7 @@ export function frameTitle({ file, line, function: name }: Pick<Frame, "file" | 
 
 export function assignments(values: Record<string, unknown> | undefined, indent = ""): string {
   return Object.entries(values ?? {})
-    .map(
-      ([name, value]) => `${indent}${name} = ${clip(typeof value === "string" ? value : JSON.stringify(value), 199)}`,
-    )
+    .map(([name, value]) => `${indent}${name} = ${clip(valueText(value), 199)}`)
     .join("\n");
 }
 

@@ -1,6 +1,8 @@
 /** The entries of pytest-mcp-server's files. Its REST route stored whatever was posted, so any field may be missing. */
+
 import * as z from "zod";
 import type { Note } from "../records.ts";
+import { valueText } from "../text.ts";
 
 export const FILES = {
   failures: "failures.json",
@@ -18,7 +20,7 @@ const text = z
     if (Array.isArray(value) && value.every((line) => typeof line === "string")) {
       return value.map((line) => line.replace(/\n$/, "")).join("\n");
     }
-    return typeof value === "string" ? value : JSON.stringify(value);
+    return valueText(value);
   });
 const time = lenient(
   z

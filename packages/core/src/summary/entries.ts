@@ -4,7 +4,7 @@ import { errorOf } from "../grouping/hypothesis.ts";
 import type { FileChange } from "../ports.ts";
 import type { Failure, Occurrence } from "../records.ts";
 import type { Store } from "../store/store.ts";
-import { clip, firstLine, listed, plural, printable } from "../text.ts";
+import { clip, firstLine, listed, plural, printable, valueText } from "../text.ts";
 
 /** Characters for each piece of an entry, from roomy to bare. */
 const WIDTHS = [
@@ -83,9 +83,7 @@ function versionsOf(store: Store, group: Group): string[] {
 function valuesOf({ frames, locals, phase }: Occurrence): string {
   const frame = frames.findLast((one) => one.in_project && one.locals);
   const named = new Set(frame?.source?.match(/[\p{L}_][\p{L}\p{N}_]*/gu));
-  const all = Object.entries(frame?.locals ?? locals ?? {}).map(
-    ([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)] as const,
-  );
+  const all = Object.entries(frame?.locals ?? locals ?? {}).map(([name, value]) => [name, valueText(value)] as const);
   const telling = all.filter(
     ([, repr]) => !/^<(function |module |class |.* at 0x|.*testMethod=)/.test(repr.slice(0, 200)),
   );

@@ -5,7 +5,7 @@ import { historyOf, rerunCommand } from "../history.ts";
 import type { Context } from "../ports.ts";
 import { principle } from "../principles.ts";
 import type { Failure, Frame, Note, Occurrence } from "../records.ts";
-import { clip, clipMiddle, isoTime } from "../text.ts";
+import { clip, clipMiddle, isoTime, valueText } from "../text.ts";
 import { defineTool, failureId, integer, offset, READS, type ResultOf } from "../tool.ts";
 import { listItem } from "./list-failures.ts";
 
@@ -92,7 +92,7 @@ function overview(context: Context, failure: Failure, occurrence: Occurrence) {
     ): Record<string, T | string> =>
       Object.fromEntries(
         last(part, Object.entries(record), 60).map(([name, value]) => {
-          const shown = typeof value === "string" ? value : JSON.stringify(value);
+          const shown = valueText(value);
           return [name, shown.length > size(full) ? text(part, shown, full, cutter) : value];
         }),
       );

@@ -109,11 +109,10 @@ async function search(
   // A version with half of an edit can loop for ever, and the passing version shows how long is too long.
   const usual_s = Object.fromEntries(control.tests.map((test) => [test.nodeid, test.duration_s ?? 0]));
   const slowest = Object.values(usual_s).reduce((most, seconds) => Math.max(most, seconds), 0);
-  const patience = lab.request.time_budget_s * 0.6;
   const limits = {
     usual_s,
-    test_limit_s: Math.min(patience, 2 + 10 * slowest),
-    collect_limit_s: Math.min(patience, 5 + 5 * control.duration_s),
+    test_limit_s: Math.min(lab.patience, 2 + 10 * slowest),
+    collect_limit_s: Math.min(lab.patience, 5 + 5 * control.duration_s),
   };
   const named = (tests: string[]) => {
     const wanted = new Set(tests);

@@ -1,5 +1,5 @@
 /** Runs the test under verification, in the circumstances that made it fail and as often as chance requires. */
-import { splitNodeid } from "@pytest-mcp/core/nodeid";
+import { isWithin, splitNodeid } from "@pytest-mcp/core/nodeid";
 import type { FileChange } from "@pytest-mcp/core/ports";
 import type { Failure } from "@pytest-mcp/core/records";
 import { plural } from "@pytest-mcp/core/text";
@@ -172,10 +172,6 @@ export class Subject {
     const lines = snapshots.read(now, splitNodeid(this.failure.nodeid).file)?.split("\n") ?? [];
     return lines.some((line) => line.trim() === statement?.split("\n")[0]?.trim());
   }
-}
-
-function isWithin(nodeid: string, collector: string): boolean {
-  return nodeid === collector || nodeid.startsWith(`${collector}::`) || nodeid.startsWith(`${collector}/`);
 }
 
 /** A file, class or folder passes when it collects without an error and holds a test. */

@@ -1,7 +1,9 @@
 /** Follows the project's files. An event is only a reason to look: a change is a stamp that differs. */
+
 import { fstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import { messageOf } from "@pytest-mcp/core/errors";
+import { statOf } from "@pytest-mcp/watcher/report-files";
 import { type FSWatcher, watch } from "chokidar";
 import type { Env } from "../python.ts";
 import { readIgnoreRules } from "./ignore-rules.ts";
@@ -174,14 +176,6 @@ function identityOf(stats: Stats): string {
 function identityOfDescriptor(descriptor: number): string | undefined {
   const stats = fstatSync(descriptor);
   return stats.isFile() ? identityOf(stats) : undefined;
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 function entriesOf(folder: string): string[] {

@@ -1,10 +1,10 @@
 /** Which files are not worth a run: what git ignores, environments, caches and editors' scratch files. */
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, posix, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import type { Env } from "../python.ts";
+import { type Env, isEnvironment } from "../python.ts";
 
 const ALWAYS = `
 .git
@@ -79,11 +79,11 @@ export function readIgnoreRules(root: string, env: Env, skip: string[] = []): Is
     }
     return false;
   };
-  const isEnvironment = (path: string) => ["pyvenv.cfg", "conda-meta"].some((m) => existsSync(join(root, path, m)));
 
   return (path, isFolder) => {
     const slash = isFolder ? "/" : "";
-    if (skip.includes(path) || always.ignores(path + slash) || (isFolder && isEnvironment(path))) return true;
+    if (skip.includes(path) || always.ignores(path + slash) || (isFolder && isEnvironment(join(root, path))))
+      return true;
     return !tracked.has(path) && gitIgnores(path, slash);
   };
 }

@@ -1,6 +1,6 @@
 /** The run or experiment that the dashboard started. It belongs to the server, so it outlives the page. */
 import type { Job } from "@pytest-mcp/core/dashboard-views";
-import { asProblem, Problem } from "@pytest-mcp/core/errors";
+import { Problem, problemText } from "@pytest-mcp/core/errors";
 import type { Call } from "@pytest-mcp/core/ports";
 
 const PROGRESS_LINES = 4;
@@ -29,10 +29,7 @@ export class Jobs {
       job.progress = [...job.progress.filter((line) => line !== message), message].slice(-PROGRESS_LINES);
     };
     void work({ signal, progress })
-      .catch((error) => {
-        const { message, hint } = asProblem(error);
-        return { state: "failed", outcome: `${message} ${hint}` };
-      })
+      .catch((error) => ({ state: "failed", outcome: problemText(error) }))
       .then((end) => Object.assign(job, signal.aborted ? { state: "cancelled" } : end));
     return job;
   }

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { WebStandardStreamableHTTPServerTransport as StreamableTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
-import { asProblem, Problem } from "@pytest-mcp/core/errors";
+import { asProblem, Problem, problemText } from "@pytest-mcp/core/errors";
 import { connectMcp, parseMessage, type Transport } from "../mcp/server.ts";
 import type { Service } from "../service.ts";
 import { type App, jsonBody } from "./app.ts";
@@ -23,9 +23,9 @@ export function addStreamableHttp(app: App, service: Service): void {
     try {
       if (c.req.method === "POST") parsedBody = await jsonBody(c);
     } catch (error) {
-      const { kind, message, hint } = asProblem(error);
+      const { kind } = asProblem(error);
       const [code, status] = kind === "too_large" ? ([-32600, 413] as const) : ([-32700, 400] as const);
-      return c.json(rpcError(code, `${message} ${hint}`), status);
+      return c.json(rpcError(code, problemText(error)), status);
     }
     const id = c.req.header("mcp-session-id");
     if (id !== undefined) {

@@ -17,7 +17,7 @@ import {
   type ServerNotification,
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
-import { asProblem } from "@pytest-mcp/core/errors";
+import { asProblem, problemText } from "@pytest-mcp/core/errors";
 import { inputSchemaOf, invoke, toolsOf } from "@pytest-mcp/core/invoke";
 import type { Call, Context } from "@pytest-mcp/core/ports";
 import type { Service } from "../service.ts";
@@ -68,9 +68,9 @@ export async function connectMcp(service: Service, transport: Transport): Promis
     try {
       return await work(await projectOf(extra));
     } catch (error) {
-      const { kind, message, hint } = asProblem(error);
+      const { kind } = asProblem(error);
       const code = kind === "setup" || kind === "busy" ? ErrorCode.InternalError : ErrorCode.InvalidParams;
-      throw Object.assign(new Error(`${message} ${hint}`), { code });
+      throw Object.assign(new Error(problemText(error)), { code });
     }
   }
 
@@ -116,10 +116,7 @@ export async function connectMcp(service: Service, transport: Transport): Promis
 
   server.oninitialized = () => {
     const warmUp = () =>
-      projectOf({ sendRequest: server.request.bind(server) }).catch((error) => {
-        const { message, hint } = asProblem(error);
-        service.log(`${message} ${hint}`);
-      });
+      projectOf({ sendRequest: server.request.bind(server) }).catch((error) => service.log(problemText(error)));
     setTimeout(() => server.transport && warmUp(), WARM_UP_DELAY_MS).unref();
   };
   await server.connect(transport);

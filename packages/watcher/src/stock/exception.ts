@@ -1,5 +1,7 @@
 /** What the text of a traceback says about one exception. Paths are as it spells them. */
+
 import type { Frame } from "@pytest-mcp/core/records";
+import { indentOf } from "@pytest-mcp/core/text";
 
 export interface Raised {
   type: string | null;
@@ -17,10 +19,6 @@ export const LONGEST_LINE = 2000;
 
 export function newFrame(file: string, line: string, name: string | null): Frame {
   return { file, line: Number(line), function: name, in_project: false };
-}
-
-export function indentOf(line: string): number {
-  return line.length - line.trimStart().length;
 }
 
 /** The `^^^^` that Python draws under the failing expression. */

@@ -1,6 +1,8 @@
 /** Python's own traceback layout, which pytest uses for --tb=native, groups, doctests and internal errors. */
+
 import type { Frame } from "@pytest-mcp/core/records";
-import { indentOf, isCarets, LONGEST_LINE, newFrame, type Raised, statement, typeIn } from "./exception.ts";
+import { indentOf } from "@pytest-mcp/core/text";
+import { isCarets, LONGEST_LINE, newFrame, type Raised, statement, typeIn } from "./exception.ts";
 
 const HEADER = /^(?:Exception Group )?Traceback \(most recent call last\):/;
 

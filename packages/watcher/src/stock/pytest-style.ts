@@ -1,6 +1,8 @@
 /** pytest's own traceback layouts: long, short, their mixture, and the bare `E` lines of --tb=line and --tb=no. */
+
 import type { Frame } from "@pytest-mcp/core/records";
-import { indentOf, isCarets, LONGEST_LINE, newFrame, type Raised, statement, typeFirst, typeIn } from "./exception.ts";
+import { indentOf } from "@pytest-mcp/core/text";
+import { isCarets, LONGEST_LINE, newFrame, type Raised, statement, typeFirst, typeIn } from "./exception.ts";
 import { nativeFrame } from "./native-style.ts";
 
 const LOCATION = /^([^\s>].*?):(\d{1,9}):(?: in (\S.*)| ([\p{L}_][\p{L}\p{N}_]*))? ?$/u;

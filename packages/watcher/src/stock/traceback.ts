@@ -1,5 +1,6 @@
 /** Reads the body of a stock `failure` or `error` element, in whichever style it was written. */
-import { indentOf, type Raised, typeIn } from "./exception.ts";
+import { indentOf } from "@pytest-mcp/core/text";
+import { type Raised, typeIn } from "./exception.ts";
 import { parseDoctest, parseGroup, parseNative } from "./native-style.ts";
 import { parsePytestStyle } from "./pytest-style.ts";
 
