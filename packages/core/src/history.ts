@@ -38,12 +38,12 @@ const NEEDED = /^(--doctest-(modules|glob)|--import-mode|--ds|--rootdir|--overri
 
 /** For a POSIX shell in the project root. */
 export function rerunCommand(store: Store, failure: Failure): string {
-  const { python, cwd = ".", args = [], local, seed } = store.runs.get(failure.last_run)?.details ?? {};
+  const { python, cwd = ".", args = [], local, seed, packages } = store.runs.get(failure.last_run)?.details ?? {};
   const options = (local ? args : []).flatMap((arg, at) => {
     if (!NEEDED.test(arg)) return [];
     return arg.includes("=") || arg === "--doctest-modules" ? [arg] : args.slice(at, at + 2);
   });
-  if (seed && /^\d+$/.test(seed) && store.runs.get(failure.last_run)?.details.packages?.["pytest-randomly"]) {
+  if (seed && /^\d+$/.test(seed) && packages?.["pytest-randomly"]) {
     options.push(`--randomly-seed=${seed}`);
   }
   const folder = local && !posix.isAbsolute(cwd) ? cwd : ".";

@@ -7,7 +7,7 @@ import { splitNodeid, testName } from "./nodeid.ts";
 import type { Context } from "./ports.ts";
 import type { Report, Run, TestResult } from "./records.ts";
 import { neededSnapshots, prune, RUNS_KEPT } from "./store/retention.ts";
-import { sightingsOf } from "./store/runs.ts";
+import { type Sighting, sightingsOf } from "./store/runs.ts";
 import type { Store } from "./store/store.ts";
 import { dispatch } from "./tool.ts";
 import { registerPytestFailure } from "./tools/register-pytest-failure.ts";
@@ -35,11 +35,12 @@ export function recordReport(context: Context, report: Report): Recorded {
       store.runs.remove(seen);
       return store.ledger.withdraw(seen.run_id);
     });
-    const runId = store.runs.add({ ...report, details: keepableDetails(report.details) });
+    const sightings = sightingsOf(report);
+    const runId = store.runs.add({ ...report, details: keepableDetails(report.details) }, sightings);
     const joined = joinRegistered(store, report);
     const failed = report.tests.flatMap((test) => register(context, report, runId, test));
     for (const id of new Set(replaced)) store.ledger.mend(id);
-    store.settle([...replaced, ...joined, ...failed, ...affected(store, report, runId)]);
+    store.settle([...replaced, ...joined, ...failed, ...affected(store, report, runId, sightings)]);
     if (context.root) closeDeleted(store, context.root);
     if (runId % PRUNE_EVERY === 0) prune(store.db, RUNS_KEPT);
     return { run: store.runs.get(runId), duplicate: false };
@@ -62,9 +63,8 @@ function register(context: Context, report: Report, run: number, { nodeid, occur
 }
 
 /** The failures whose status this run can change, besides those that fail in it. */
-function affected(store: Store, report: Report, runId: number): string[] {
+function affected(store: Store, report: Report, runId: number, sightings: Map<string, Sighting>): string[] {
   const { db } = store;
-  const sightings = sightingsOf(report);
   // A resolved failure that passes again stays as it is, unless this run came late or repeats code that has failed.
   const revisits =
     store.runs.latest()?.id !== runId ||

@@ -64,7 +64,6 @@ export interface Trial {
 }
 
 interface TrialEvent {
-  collecting?: string;
   collector?: TestOutcome;
   collected?: string[];
   started?: string;

@@ -124,9 +124,8 @@ export class Runs {
     return twin ? this.db.all("SELECT * FROM reports WHERE project = ? AND twin = ?", this.db.project, twin) : [];
   }
 
-  add(report: Report): number {
+  add(report: Report, sightings: Map<string, Sighting>): number {
     const { db } = this;
-    const sightings = sightingsOf(report);
     const nodeids = [...sightings.keys()];
     let numbers = this.testNumbers(nodeids);
     const unknown = nodeids.filter((_, at) => numbers[at] === undefined);

@@ -37,17 +37,18 @@ export const debugWithPrinciple = defineTool({
     const { failure, number, count } = analysis ? store.db.transaction(apply) : apply();
     const { name, description } = principle(number);
     const note = store.notes.of(failure.id).findLast((one) => one.principle === number);
+    const noted = store.failures.find(failure.id);
     const shown = analysis ? Math.min(9, number + 1) : number;
     return {
       message: analysis
         ? `Noted principle ${number}${count > 1 ? ` on ${plural(count, "failure")}` : ""}.`
         : `Nothing was recorded. Pass analysis to complete principle ${number}. ${description}`,
       failure_id: failure.id,
-      status: store.failures.find(failure.id).status,
+      status: noted.status,
       current_principle: { number, name, analysis: note ? clip(note.text, 8000) : null },
       next_principle: number < 9 ? principle(number + 1) : null,
       is_complete: number === 9 && note !== undefined,
-      evidence: evidenceFor(context, store.failures.find(failure.id), shown),
+      evidence: evidenceFor(context, noted, shown),
     };
   },
 });

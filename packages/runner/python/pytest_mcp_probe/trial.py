@@ -73,7 +73,6 @@ class Trial:
         if not isinstance(collector, pytest.File):
             report = (yield).get_result()
         else:
-            self._emit(collecting=self._channel.project.nodeid(collector))
             with self._limit.within(self._channel.spec["collect_limit_s"]):
                 report = (yield).get_result()
         nodeid = self._channel.project.nodeid(collector)
