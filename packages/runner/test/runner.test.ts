@@ -99,7 +99,9 @@ describe("an experiment", () => {
       expect((await call("list_failures")).total).toBe(2);
       cancel.abort();
       await expect(running).rejects.toThrow();
-      await expect.poll(() => isAlive(pytest), { timeout: 10_000 }).toBe(false);
+      // A fork is not our child, so its death is not waited for.
+      if (kind === "find_polluter") await expect.poll(() => isAlive(pytest), { timeout: 10_000 }).toBe(false);
+      expect(isAlive(pytest)).toBe(false);
       expect((await experiment("find_polluter", "test_first")).status).toBe("done");
     },
   );
