@@ -1,4 +1,4 @@
-/** One interpreter that imports pytest and forks for each job, which about halves the work of a short trial. */
+/** One interpreter that imports pytest and forks for each job, so that no trial pays for that import. */
 import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
 import { type Interpreter, OUTPUT_KEPT, type Starter, startLauncher } from "./launch.ts";
 import { killTree, startGuard } from "./process-tree.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { printable } from "@pytest-mcp/core/text";
 import { reportsFolder } from "@pytest-mcp/watcher/report-files";
 
-/** Call it once the process is gone. A run that had finished, or not yet begun, has no journal and needs nothing. */
+/** A run that had finished, or not yet begun, has no journal and needs nothing. */
 export function markInterrupted(root: string, runId: string, reason: string): void {
   const journal = join(reportsFolder(root), `${runId}.running`);
   if (!existsSync(journal)) return;
